@@ -1,0 +1,118 @@
+package secrets
+
+import (
+	"encoding/binary"
+	"sync"
+)
+
+// A rule looks at text[at:], where its anchor was found, and reports a secret.
+// It reads at most a few times maxValue bytes, unless it says in the end of the
+// match, found or not, how far it went.
+type rule func(text []byte, at int) (match, bool)
+
+// anchor is a literal of three bytes or more that makes a rule worth running.
+type anchor struct {
+	literal string
+	anyCase bool
+	rule    rule
+}
+
+const (
+	slotBits   = 15
+	foldCase   = 0x2020202020202020
+	escapeSlot = 1 // the group of \u and \/, which has no anchors
+)
+
+// anchorIndex maps the hash of three bytes, in any case, to the anchors that
+// begin with them. Group 0 is empty.
+type anchorIndex struct {
+	slots  [1 << slotBits]uint8
+	groups [][]anchor
+}
+
+// slot hashes the low three bytes of word. The multiplier's low byte is zero,
+// which shifts the fourth byte out.
+func slot(word uint64) uint32 { return uint32(word) * 0x9E377900 >> (32 - slotBits) } //nolint:gosec // a hash
+
+func slotOf(a, b, c byte) uint32 { return slot(uint64(a) | uint64(b)<<8 | uint64(c)<<16 | foldCase) }
+
+var anchors = sync.OnceValue(func() *anchorIndex {
+	all := []anchor{
+		{"-----BEGIN ", false, privateKey},
+		{"-----END ", false, privateKeyTail},
+		{"eyJ", false, webToken},
+		{"://", false, urlPassword},
+		{"bearer ", true, bearerToken},
+		{"basic ", true, basicCredentials},
+		{"authorization", true, authorizationHeader},
+		{"curl ", false, curlUser},
+	}
+	for _, key := range issuedKeys {
+		all = append(all, anchor{key.prefix, false, key.match})
+	}
+	for _, word := range secretWords {
+		all = append(all, anchor{word, true, assignment})
+	}
+	index := &anchorIndex{groups: make([][]anchor, escapeSlot+1)}
+	for _, a := range all {
+		group := &index.slots[slotOf(a.literal[0], a.literal[1], a.literal[2])]
+		if *group == 0 {
+			*group = uint8(len(index.groups)) //nolint:gosec // fewer than a hundred anchors
+			index.groups = append(index.groups, nil)
+		}
+		index.groups[*group] = append(index.groups[*group], a)
+	}
+	for c := range byte(128) {
+		for _, escape := range []byte("u/") {
+			if group := &index.slots[slotOf('\\', escape, c)]; *group == 0 {
+				*group = escapeSlot
+			}
+		}
+	}
+	return index
+})
+
+// next returns the first position from i on where an anchor may begin, or
+// len(text). This loop is nearly all the time that scrubbing takes.
+func (x *anchorIndex) next(text []byte, i int) int {
+	for ; i+8 <= len(text); i += 6 {
+		w := binary.LittleEndian.Uint64(text[i:i+8]) | foldCase
+		if x.slots[slot(w)]|x.slots[slot(w>>8)]|x.slots[slot(w>>16)]|
+			x.slots[slot(w>>24)]|x.slots[slot(w>>32)]|x.slots[slot(w>>40)] != 0 {
+			break
+		}
+	}
+	for ; i+3 <= len(text); i++ {
+		if x.slots[slotOf(text[i], text[i+1], text[i+2])] != 0 {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// findAnchored runs each rule where its anchor occurs. It also reports whether
+// text holds JSON escapes that could hide a secret from the rules.
+func findAnchored(text []byte) (matches []match, escaped bool) {
+	index := anchors()
+	for i := index.next(text, 0); i < len(text); i = index.next(text, i+1) {
+		if text[i] == '\\' {
+			escaped = escaped || text[i+1] == 'u' || text[i+1] == '/'
+			continue
+		}
+		for _, a := range index.groups[index.slots[slotOf(text[i], text[i+1], text[i+2])]] {
+			if a.anyCase && !hasPrefixFold(text[i:], a.literal) || !a.anyCase && !hasPrefix(text[i:], a.literal) {
+				continue
+			}
+			m, ok := a.rule(text, i)
+			if ok {
+				matches = append(matches, m)
+			}
+			// Reading a long run once per anchor inside it would be quadratic.
+			if m.end-i > maxValue {
+				i = m.end - 1
+				break
+			}
+		}
+	}
+	return matches, escaped
+}

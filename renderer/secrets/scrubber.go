@@ -1,0 +1,164 @@
+// Package secrets finds credentials in session text and replaces them.
+//
+// It recognises well-known key prefixes, private keys, JSON Web Tokens, bearer
+// and basic credentials, passwords in URLs, values assigned to a telling name,
+// and any literals the user adds. One pass looks for short literal anchors, and
+// the rules run only where one is found.
+package secrets
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"slices"
+	"unicode/utf8"
+	"unsafe"
+)
+
+// Marker stands in for each secret. Scrubbing it again changes nothing.
+const Marker = "[REDACTED]"
+
+// Lookahead is how many bytes past its limit Head needs to see in order to
+// recognise a secret that begins before the limit.
+const Lookahead = 4096
+
+// Finding describes one distinct secret without giving it away.
+type Finding struct {
+	Kind string // such as "GitHub token" or "password"
+	Hint string // the public prefix or the name it was assigned to, then a mask
+}
+
+// Scrubber replaces secrets and remembers which it has replaced.
+// It is not safe for concurrent use.
+type Scrubber struct {
+	literals literals
+	seen     map[[sha256.Size]byte]struct{}
+	found    []Finding
+	unquoted []byte // JSON's scratch space
+}
+
+// match is a secret at text[start:end].
+type match struct {
+	start, end int
+	kind       string
+	label      string // the harmless part of the hint
+}
+
+// New returns a Scrubber that also replaces each redact literal, in any case.
+func New(redact ...string) *Scrubber {
+	return &Scrubber{literals: newLiterals(redact), seen: map[[sha256.Size]byte]struct{}{}}
+}
+
+// NewLiteral returns a Scrubber that replaces the literals and nothing else.
+func NewLiteral(redact ...string) *Scrubber {
+	s := New(redact...)
+	s.literals.only = true
+	return s
+}
+
+// Count returns the number of distinct secrets replaced so far.
+func (s *Scrubber) Count() int { return len(s.found) }
+
+// Found lists the distinct secrets replaced so far, in the order met.
+func (s *Scrubber) Found() []Finding { return slices.Clone(s.found) }
+
+// Text returns text with its secrets replaced: text itself when it has none,
+// otherwise a new slice. It never writes to text.
+func (s *Scrubber) Text(text []byte) []byte { return s.Head(text, len(text)) }
+
+// String is Text for a string.
+func (s *Scrubber) String(text string) string {
+	view := unsafe.Slice(unsafe.StringData(text), len(text)) //nolint:gosec // only read
+	matches := s.find(view)
+	if len(matches) == 0 {
+		return text
+	}
+	return string(s.replace(view, matches, len(view)))
+}
+
+// Head returns text[:limit] scrubbed, for a text that is about to be cut. What
+// follows the limit is only looked at: a secret that crosses the limit is
+// replaced whole, and one that starts after it is not counted. Pass Lookahead
+// bytes more than limit, or all there is. The result never ends inside a
+// character.
+func (s *Scrubber) Head(text []byte, limit int) []byte {
+	limit = min(limit, len(text))
+	for limit > 0 && limit < len(text) && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	matches := s.find(text)
+	if len(matches) == 0 || matches[0].start >= limit {
+		return text[:limit]
+	}
+	return s.replace(text, matches, limit)
+}
+
+// find returns the secrets in text, in order and apart.
+func (s *Scrubber) find(text []byte) []match {
+	matches, escaped := s.findPlain(text)
+	if escaped {
+		plain, shifts := unescape(text)
+		hidden, _ := s.findPlain(plain)
+		for _, m := range hidden {
+			m.start, m.end = shifts.original(m.start), shifts.original(m.end)
+			matches = append(matches, m)
+		}
+	}
+	return merge(matches)
+}
+
+func (s *Scrubber) findPlain(text []byte) (matches []match, escaped bool) {
+	matches, escaped = findAnchored(text)
+	if s.literals.only {
+		matches = nil
+	}
+	return s.literals.find(text, matches), escaped
+}
+
+// merge joins matches that overlap. The first keeps its kind, unless a rule
+// that knows the issuer found the same bytes as one that only knows the name.
+func merge(matches []match) []match {
+	if len(matches) < 2 {
+		return matches
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(a.start, b.start) })
+	merged := matches[:1]
+	for _, m := range matches[1:] {
+		last := &merged[len(merged)-1]
+		switch {
+		case m.start >= last.end:
+			merged = append(merged, m)
+		case m.start == last.start && m.end == last.end && m.kind != kindLiteral:
+			*last = m
+		default:
+			last.end = max(last.end, m.end)
+		}
+	}
+	return merged
+}
+
+func (s *Scrubber) replace(text []byte, matches []match, limit int) []byte {
+	out := make([]byte, 0, limit+len(Marker))
+	done := 0
+	for _, m := range matches {
+		if m.start >= limit {
+			break
+		}
+		s.record(text[m.start:m.end], m)
+		out = append(append(out, text[done:m.start]...), Marker...)
+		done = m.end
+	}
+	return append(out, text[min(done, limit):limit]...)
+}
+
+// record counts a secret once, however often and however escaped it occurs.
+func (s *Scrubber) record(secret []byte, m match) {
+	sum := sha256.Sum256(identity(secret, m.kind))
+	if _, ok := s.seen[sum]; ok {
+		return
+	}
+	s.seen[sum] = struct{}{}
+	if len(s.literals.find([]byte(m.label), nil)) > 0 {
+		m.label = ""
+	}
+	s.found = append(s.found, Finding{Kind: m.kind, Hint: m.label + "••••"})
+}

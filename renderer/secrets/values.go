@@ -1,0 +1,101 @@
+package secrets
+
+import (
+	"bytes"
+	"slices"
+)
+
+const (
+	// standIns are whole values that nobody keeps secret.
+	standIns = " password passwd pass pwd secret token key apikey none null nil true false undefined string str text bytes number " +
+		"boolean bool any object required optional unknown missing invalid incorrect hidden masked empty unset todo test "
+	// standInWords mark a value made of words as an instruction to the reader.
+	standInWords = " your my here example placeholder changeme replace redacted dummy fake sample insert "
+)
+
+// isPlaceholder reports whether value stands for a secret that is elsewhere:
+// a variable, a template, a path, a mask or an instruction.
+func isPlaceholder(value []byte) bool {
+	if isMasked(value) || isReference(value) {
+		return true
+	}
+	for _, sign := range []string{"...", "…", "***", "••", "‹", "${", "{{", Marker} {
+		if bytes.Contains(value, []byte(sign)) {
+			return true
+		}
+	}
+	if !only(value, letter|underscore|hyphen|blank) {
+		return false
+	}
+	if only(value, upper|underscore) && holdsSecretWord(value) && has(value, underscore) {
+		return true // the name of an environment variable
+	}
+	list := words(value)
+	return len(list) == 1 && listed(standIns, list[0]) ||
+		slices.ContainsFunc(list, func(w string) bool { return listed(standInWords, w) && (w != "my" || len(list) == 2) })
+}
+
+func isReference(value []byte) bool {
+	last := value[len(value)-1]
+	switch value[0] {
+	case '$':
+		name := value[1:]
+		return hasPrefix(name, "(") || hasPrefix(name, "env:") || only(name, upper|digit|underscore) ||
+			only(name, letter|underscore|dot|hyphen)
+	case '{', '<':
+		return bytes.ContainsAny(value, "}>")
+	case '[', '(':
+		return last == ']' || last == ')'
+	case '%':
+		return last == '%' || len(value) == 2 || value[1] == '('
+	case '/', '~', '.':
+		return bytes.IndexByte(value, '/') >= 0 && only(value[1:], urlBase64|dot|plusSlash) && !looksRandom(value)
+	}
+	return hasPrefix(value, "os.environ") || hasPrefix(value, "process.env") || hasPrefix(value, "env:")
+}
+
+// looksRandom reports whether value mixes its characters as generated keys do
+// and as words, even with a number among them, do not.
+func looksRandom(value []byte) bool {
+	const longRun, manyChanges = 20, 3
+	for i := until(value, 0, alnum); i < len(value); i = until(value, i, alnum) {
+		end := skip(value, i, alnum)
+		run := value[i:end]
+		i = end
+		digits, changes, shortWords := 0, 0, 0
+		for j := range run {
+			if is(run, j, digit) {
+				digits++
+			}
+			if j > 0 && is(run, j, digit) != is(run, j-1, digit) {
+				changes++
+			}
+			if is(run, j, upper) && (is(run, j-1, lower) || is(run, j+1, lower)) && !is(run, j+2, lower) {
+				shortWords++
+			}
+		}
+		if changes >= manyChanges || shortWords >= manyChanges || digits >= 3 && len(run) >= 6 || digits > 0 && len(run) >= longRun {
+			return true
+		}
+	}
+	return false
+}
+
+// isCode reports whether an unquoted value, followed by rest, is an expression.
+func isCode(value, rest []byte) bool {
+	value = bytes.TrimLeft(value, "*&!@:")
+	name := skip(value, 0, word|dot)
+	if name < len(value) {
+		// A call, an index or a chain. A password may hold such a sign too.
+		return bytes.IndexByte([]byte("([{?"), value[name]) >= 0 && !has(value[:name], digit) ||
+			bytes.Contains(value, []byte("()")) || hasPrefix(value[name:], "::") ||
+			value[len(value)-1] == '(' || value[name] == '!' && has(value, dot) && !has(value, digit)
+	}
+	if looksRandom(value) {
+		return false
+	}
+	if has(value, digit) {
+		return has(value, dot|underscore) && holdsSecretWord(value) || listed(" base64 sha256 uint8array ", string(bytes.ToLower(value)))
+	}
+	return has(value, dot|underscore) || holdsSecretWord(value) || len(rest) > 0 && bytes.IndexByte([]byte(",)<"), rest[0]) >= 0
+}

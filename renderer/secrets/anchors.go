@@ -32,7 +32,7 @@ type anchorIndex struct {
 
 // slot hashes the low three bytes of word. The multiplier's low byte is zero,
 // which shifts the fourth byte out.
-func slot(word uint64) uint32 { return uint32(word) * 0x9E377900 >> (32 - slotBits) } //nolint:gosec // a hash
+func slot(word uint64) uint32 { return uint32(word) * 0x9E377900 >> (32 - slotBits) }
 
 func slotOf(a, b, c byte) uint32 { return slot(uint64(a) | uint64(b)<<8 | uint64(c)<<16 | foldCase) }
 
@@ -57,7 +57,7 @@ var anchors = sync.OnceValue(func() *anchorIndex {
 	for _, a := range all {
 		group := &index.slots[slotOf(a.literal[0], a.literal[1], a.literal[2])]
 		if *group == 0 {
-			*group = uint8(len(index.groups)) //nolint:gosec // fewer than a hundred anchors
+			*group = uint8(len(index.groups))
 			index.groups = append(index.groups, nil)
 		}
 		index.groups[*group] = append(index.groups[*group], a)

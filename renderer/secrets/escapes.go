@@ -60,7 +60,7 @@ func escapeAt(text []byte, i int) (r rune, end int) {
 		return '/', end + 1
 	case hasPrefix(rest, "u") && len(rest) >= len("u0000"):
 		if code, err := strconv.ParseUint(string(rest[1:5]), 16, 16); err == nil {
-			return rune(code), end + len("u0000") //nolint:gosec // 16 bits
+			return rune(code), end + len("u0000")
 		}
 	}
 	return -1, end

@@ -67,7 +67,7 @@ func (s *Scrubber) Text(text []byte) []byte { return s.Head(text, len(text)) }
 
 // String is Text for a string.
 func (s *Scrubber) String(text string) string {
-	view := unsafe.Slice(unsafe.StringData(text), len(text)) //nolint:gosec // only read
+	view := unsafe.Slice(unsafe.StringData(text), len(text))
 	matches := s.find(view)
 	if len(matches) == 0 {
 		return text

@@ -1,0 +1,67 @@
+#!/bin/sh
+# Builds, checks and measures Rundown. Building needs only Go.
+set -eu
+cd "$(dirname "$0")"
+
+usage() {
+	cat <<'TEXT'
+usage: ./build.sh [command]
+  (none)    the command, the page, the site, the worker and an archive, in dist/
+  page      only dist/rundown.html
+  release   all of dist/, with archives for Linux, macOS and Windows
+  lint      linters and type checks
+  test      lint, then the Go tests and the browser tests
+  bench     the speed table; further arguments go to cmd/bench
+TEXT
+}
+
+step() {
+	printf '\n== %s\n' "$*" >&2
+	"$@"
+}
+
+lint() {
+	step golangci-lint run ./...
+	step go vet ./...
+	step env GOOS=js GOARCH=wasm go vet ./wasm/... ./cmd/worker/...
+	step env GOOS=js GOARCH=wasm golangci-lint run ./wasm/... ./cmd/worker/...
+	step npm run --silent lint
+}
+
+# Nothing here uses C, so no C compiler is needed.
+export CGO_ENABLED=0
+. scripts/tools.sh
+command=${1:-all}
+[ $# -eq 0 ] || shift
+case $command in
+all | page | release)
+	go run ./cmd/build "$@" "$command"
+	;;
+lint)
+	need_npm_packages
+	need_golangci_lint
+	lint
+	;;
+test)
+	need_npm_packages
+	need_golangci_lint
+	need_browsers chromium firefox
+	step go run ./cmd/build
+	lint
+	step go test ./...
+	step npm run --silent e2e
+	;;
+bench)
+	need_npm_packages
+	need_browsers chromium
+	go run ./cmd/build
+	go run ./cmd/bench "$@"
+	;;
+help | -h | --help)
+	usage
+	;;
+*)
+	usage >&2
+	exit 2
+	;;
+esac

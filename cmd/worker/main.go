@@ -1,0 +1,24 @@
+//go:build js && wasm
+
+// Command worker serves the viewer from Cloudflare Workers. Sessions never reach it:
+// the page reads them in the browser.
+package main
+
+import (
+	"log"
+
+	"github.com/rundown/rundown/site"
+	"github.com/rundown/rundown/site/bundle"
+)
+
+func main() {
+	files, err := bundle.Site("") // compiled in, so no version is needed
+	if err != nil {
+		log.Fatal(err)
+	}
+	handler, err := site.Handler(files)
+	if err != nil {
+		log.Fatal(err)
+	}
+	serve(handler)
+}

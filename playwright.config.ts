@@ -1,0 +1,27 @@
+import { defineConfig } from "@playwright/test";
+import { findBrowser, scratchEnvironment } from "./e2e/support/browsers.ts";
+
+// The tests run against dist/, so run ./build.sh first.
+export default defineConfig({
+  testDir: "e2e",
+  outputDir: "test-results/output",
+  fullyParallel: true,
+  workers: 2,
+  timeout: 60_000,
+  expect: { timeout: 20_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  use: {
+    launchOptions: {
+      executablePath: findBrowser("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
+      env: scratchEnvironment(),
+      args: [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+        "--disable-gpu",
+      ],
+    },
+  },
+});

@@ -1,0 +1,65 @@
+# Installs what the checks need and the machine lacks. Sourced from the repository's root.
+
+golangci_version=2.12.2
+PATH=$PATH:$PWD/.tools/bin
+
+have() {
+	command -v "$1" >/dev/null 2>&1
+}
+
+fail() {
+	echo "$*" >&2
+	exit 1
+}
+
+need_npm_packages() {
+	have npm || fail "The checks need Node.js 20 or later, with npm."
+	cmp -s package.json node_modules/.installed && return
+	npm install --no-audit --no-fund >&2
+	cp package.json node_modules/.installed
+}
+
+need_golangci_lint() {
+	have golangci-lint && return
+	# conda-forge has it ready-made; compiling it takes minutes.
+	if have micromamba && micromamba create -q -y -p "$PWD/.tools" -c conda-forge "golangci-lint=$golangci_version" >&2; then
+		return
+	fi
+	GOBIN=$PWD/.tools/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_version"
+}
+
+# need_browsers chromium [firefox]: exports CHROMIUM and FIREFOX, the paths that the tests use.
+need_browsers() {
+	missing=
+	for browser; do
+		case $browser in
+		chromium) find_chromium || missing="$missing chromium" ;;
+		firefox) find_firefox || missing="$missing firefox-esr" ;;
+		esac
+	done
+	[ -n "$missing" ] || return 0
+	if ! have apt-get || [ "$(id -u)" != 0 ]; then
+		fail "Install$missing, or set CHROMIUM and FIREFOX to where the browsers are."
+	fi
+	apt-get update -qq >&2
+	# shellcheck disable=SC2086 # one word per package
+	DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing fonts-dejavu-core >/dev/null
+	find_chromium
+	find_firefox || true
+}
+
+find_chromium() {
+	CHROMIUM=$(first_program "${CHROMIUM:-}" chromium chromium-browser google-chrome \
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome") && export CHROMIUM
+}
+
+find_firefox() {
+	FIREFOX=$(first_program "${FIREFOX:-}" firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox) && export FIREFOX
+}
+
+first_program() {
+	for program; do
+		[ -n "$program" ] && command -v "$program" && return
+	done
+	return 1
+}

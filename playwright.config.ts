@@ -21,6 +21,7 @@ export default defineConfig({
         "--disable-sync",
         "--disable-quic",
         "--disable-gpu",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
       ],
     },
   },

@@ -1,0 +1,66 @@
+// The servers that can host the viewer, each on a free loopback port.
+
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { createRequire } from "node:module";
+import type { AddressInfo } from "node:net";
+import { extname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { root, scratchEnvironment } from "./browsers.ts";
+
+export interface Server {
+  url: string;
+  stop(): Promise<void>;
+}
+
+const contentTypes: Record<string, string> = { ".html": "text/html", ".js": "text/javascript" };
+
+/** A file server that knows nothing of Rundown, with `folder` under a sub-path. */
+export async function staticServer(folder: string): Promise<Server> {
+  const prefix = "/team/tools/viewer/";
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url ?? "", "http://localhost");
+    const name = pathname.slice(prefix.length) || "index.html";
+    const content = pathname.startsWith(prefix) && (await readFile(join(folder, name)).catch(() => false as const));
+    response.writeHead(content ? 200 : 404, {
+      "Content-Type": contentTypes[extname(name)] ?? "application/octet-stream",
+      // So that only the service worker can make the page work offline.
+      "Cache-Control": "no-store",
+    });
+    response.end(content || "not found");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`,
+    async stop() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}
+
+/** The real runtime of Cloudflare Workers, on dist/worker. */
+export async function workerd(): Promise<Server & { pid: number | undefined }> {
+  const program: string = createRequire(import.meta.url)("workerd").default;
+  const config = join(root, "dist/worker/workerd.capnp");
+  const { child, line } = await start(program, ["serve", config, "--socket-addr=http=127.0.0.1:0", "--control-fd=1"]);
+  return { url: `http://127.0.0.1:${JSON.parse(line).port}/`, pid: child.pid, stop: () => stop(child) };
+}
+
+export async function rundownView(path: string): Promise<Server> {
+  const { child, line } = await start(join(root, "dist/rundown"), ["view", path, "--no-open"]);
+  return { url: line, stop: () => stop(child) };
+}
+
+/** Starts a program and waits for its first line of output. */
+async function start(program: string, args: string[]): Promise<{ child: ChildProcess; line: string }> {
+  const child = spawn(program, args, { env: scratchEnvironment(), stdio: ["ignore", "pipe", "inherit"] });
+  for await (const line of createInterface(child.stdout)) return { child, line };
+  throw new Error(`${program} ended without printing its address`);
+}
+
+async function stop(child: ChildProcess): Promise<void> {
+  if (child.kill("SIGKILL")) await once(child, "exit");
+}

@@ -5,8 +5,8 @@ import module from "./worker.wasm";
 interface Answer {
   status: number;
   headers: [string, string][];
-  /** Gives the next chunk, or null at the end. Passing false drops the rest. Absent without a body. */
-  read?: (wanted: boolean) => Uint8Array | null;
+  /** Copies more of the body and gives the count, 0 at the end. Passing null drops the rest. */
+  read?: (into: Uint8Array | null) => number;
 }
 
 declare const Go: new () => {
@@ -16,6 +16,8 @@ declare const Go: new () => {
 };
 declare function rundownServe(method: string, url: string, headers: [string, string][]): Answer;
 
+// Go keeps each object it has seen alive until its own next collection, so it only ever sees this one.
+const buffer = new Uint8Array(32 * 1024);
 let go: InstanceType<typeof Go> | undefined;
 
 export default {
@@ -37,17 +39,16 @@ export default {
 
 function body(read: NonNullable<Answer["read"]>, disconnected: AbortSignal): ReadableStream<Uint8Array> {
   let open = true;
-  const next = (wanted: boolean): Uint8Array | null => {
-    const chunk = open ? read(wanted) : null;
-    open = chunk !== null;
-    return chunk;
+  const drop = (): void => {
+    if (open) read(null);
+    open = false;
   };
-  const drop = (): void => void next(false);
   disconnected.addEventListener("abort", drop);
   return new ReadableStream({
     pull(controller) {
-      const chunk = next(true);
-      if (chunk) controller.enqueue(chunk);
+      const count = open ? read(buffer) : 0;
+      open = count > 0;
+      if (open) controller.enqueue(buffer.slice(0, count));
       else controller.close();
     },
     cancel: drop,

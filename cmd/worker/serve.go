@@ -44,15 +44,18 @@ func respond(handler http.Handler, method, url string, headers js.Value) any {
 	}
 	var read js.Func
 	read = js.FuncOf(func(_ js.Value, args []js.Value) any {
-		if wanted := args[0].Bool(); !more || !wanted {
+		buffer := args[0]
+		for more && len(chunk) == 0 {
+			chunk, more = next()
+		}
+		if !more || buffer.IsNull() {
 			stop()
 			read.Release()
-			return nil
+			return 0
 		}
-		array := js.Global().Get("Uint8Array").New(len(chunk))
-		js.CopyBytesToJS(array, chunk)
-		chunk, more = next()
-		return array
+		copied := js.CopyBytesToJS(buffer, chunk)
+		chunk = chunk[copied:]
+		return copied
 	})
 	answer["read"] = read
 	return answer

@@ -1,0 +1,239 @@
+package renderer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rundown/rundown/renderer/format"
+	"github.com/rundown/rundown/renderer/phrase"
+	"github.com/rundown/rundown/renderer/source"
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+// Catalog is the sessions found in what was opened. The zero value is empty.
+type Catalog struct {
+	// Entries are the sessions, oldest first. A sub-agent's own file is left out
+	// when its session is there.
+	Entries []*Entry
+	// Problems are the files that look like sessions but cannot be read.
+	Problems []error
+	// Others are the files that are not sessions, each with what it is instead.
+	Others []error
+
+	all     []*Entry
+	closers []io.Closer
+}
+
+// Entry is a session in a catalog.
+type Entry struct {
+	transcript.Info
+	Path string // of its file: within the folder or archive that was opened
+	Size int64  // of that file, as stored
+
+	format   *format.Format
+	place    *place
+	modified transcript.Time
+	offset   int64        // of the conversation, in a document
+	shared   bool         // the file holds other conversations too
+	kept     *source.File // a document that had to be decoded, kept for its spool
+}
+
+// place is a tree, and the part of it in which sessions are looked for.
+type place struct {
+	tree    *source.Tree
+	root    string   // the tree's folder on disk, if it has one
+	entries []*Entry // found so far
+	// unlisted is a folder whose other files are read only if a session names a relative.
+	unlisted string
+}
+
+const (
+	maxFolderDepth  = 32
+	maxArchiveDepth = 2
+)
+
+// Add finds the sessions in the named files and folders of fsys, which must
+// confine its own paths. A file that was added before is read again.
+func (c *Catalog) Add(ctx context.Context, fsys fs.FS, names ...string) error {
+	return c.add(ctx, c.placeOf(fsys), names)
+}
+
+func (c *Catalog) placeOf(fsys fs.FS) *place {
+	if loose, ok := fsys.(*source.Files); ok {
+		for _, e := range c.all {
+			if other, ok := e.place.tree.FS().(*source.Files); ok && other == loose {
+				return e.place
+			}
+		}
+	}
+	return &place{tree: source.NewTree(fsys)}
+}
+
+func (c *Catalog) add(ctx context.Context, p *place, names []string) error {
+	var files []string
+	for _, name := range names {
+		if info, err := fs.Stat(p.tree.FS(), name); err != nil {
+			return err
+		} else if info.IsDir() {
+			files = append(files, p.tree.Under(name, maxFolderDepth)...)
+		} else {
+			files = append(files, name)
+		}
+	}
+	again := map[string]bool{}
+	for _, name := range files {
+		again[name] = true
+	}
+	stale := func(e *Entry) bool { return e.place == p && again[e.Path] }
+	c.all, p.entries = slices.DeleteFunc(c.all, stale), slices.DeleteFunc(p.entries, stale)
+	c.addFiles(ctx, p, files, 0)
+	c.arrange()
+	return ctx.Err()
+}
+
+func (c *Catalog) addFiles(ctx context.Context, p *place, files []string, depth int) {
+	for _, found := range listAll(ctx, p, files) {
+		switch {
+		case errors.Is(found.err, ErrUnrecognised):
+			c.Others = append(c.Others, found.err)
+		case found.err != nil:
+			c.Problems = append(c.Problems, found.err)
+		}
+		if found.kept != nil {
+			c.closers = append(c.closers, found.kept)
+		}
+		c.all, p.entries = append(c.all, found.entries...), append(p.entries, found.entries...)
+		if found.archive != nil && depth == maxArchiveDepth {
+			c.Problems = append(c.Problems, refuse(ErrUnrecognised, "%s is an archive nested more than %d deep", found.kept.Path, maxArchiveDepth))
+		} else if found.archive != nil {
+			c.addFiles(ctx, &place{tree: found.archive}, found.archive.Under(".", maxFolderDepth), depth+1)
+		}
+	}
+}
+
+type identity struct{ format, id string }
+
+// arrange fills Entries. Of several files with one session's id, as when a log
+// has been compressed or converted, the most recent and then the plainest stays.
+func (c *Catalog) arrange() {
+	best := map[identity]*Entry{}
+	for _, e := range c.all {
+		id := identity{e.Format, e.ID}
+		if other := best[id]; other == nil || e.supersedes(other) {
+			best[id] = e
+		}
+	}
+	c.Entries = nil
+	for _, e := range c.all {
+		kept := best[identity{e.Format, e.ID}]
+		isCopy := kept != e && kept.place == e.place && stem(kept.Path) == stem(e.Path) && kept.Path != e.Path &&
+			path.Dir(kept.Path) == path.Dir(e.Path)
+		if !isCopy && !hasAncestor(e, best) {
+			c.Entries = append(c.Entries, e)
+		}
+	}
+	slices.SortStableFunc(c.Entries, func(a, b *Entry) int {
+		return cmp.Or(cmp.Compare(a.LastUpdate(), b.LastUpdate()), cmp.Compare(a.Path, b.Path), cmp.Compare(b.offset, a.offset))
+	})
+}
+
+// hasAncestor says whether the entry's parents lead to a session that is listed.
+func hasAncestor(e *Entry, byID map[identity]*Entry) bool {
+	at := e
+	for range transcript.MaxAgentDepth {
+		parent := byID[identity{at.Format, at.Parent}]
+		if at.Parent == "" || parent == nil || parent.place != e.place {
+			return at != e
+		}
+		at = parent
+	}
+	return false
+}
+
+func (e *Entry) supersedes(other *Entry) bool {
+	plain := func(e *Entry) bool { return strings.HasSuffix(e.Path, ".jsonl") }
+	if plain(e) != plain(other) {
+		return plain(e)
+	}
+	return e.LastUpdate() > other.LastUpdate()
+}
+
+// stem returns a file's base name without the extensions of JSON and compression.
+func stem(name string) string {
+	name = path.Base(name)
+	for _, extension := range []string{".gz", ".zst", ".jsonl", ".json"} {
+		name = strings.TrimSuffix(name, extension)
+	}
+	return name
+}
+
+// LastUpdate is Updated or, where the file does not say, when it was last changed.
+func (e *Entry) LastUpdate() transcript.Time { return cmp.Or(e.Updated, e.modified) }
+
+// Remove forgets a session. Its file is not touched.
+func (c *Catalog) Remove(e *Entry) {
+	c.all = slices.DeleteFunc(c.all, func(other *Entry) bool {
+		return other == e || other.place == e.place && other.Format == e.Format && other.Parent == e.ID && other.Parent != ""
+	})
+	c.arrange()
+}
+
+// MinPrefix is the shortest start of an id that Find accepts.
+const MinPrefix = 6
+
+// Find returns the session with an id, a unique prefix of one, or "latest".
+func (c *Catalog) Find(id string) (*Entry, error) {
+	if len(c.Entries) == 0 {
+		return nil, c.WhyEmpty()
+	}
+	if id = strings.Trim(strings.TrimSpace(id), "\"'`"); id == "" || id == "latest" {
+		return c.Entries[len(c.Entries)-1], nil
+	}
+	matches := map[string]*Entry{}
+	for _, e := range slices.Concat(c.all, c.Entries) { // of two with one id, the latest listed wins
+		if e.ID == id || len(id) >= MinPrefix && strings.HasPrefix(e.ID, id) {
+			matches[e.ID] = e
+		}
+	}
+	if exact := matches[id]; exact != nil {
+		return exact, nil
+	}
+	if len(matches) > 1 {
+		return nil, refuse(ErrAmbiguous, "%q matches %d conversations; give more of the id", id, len(matches))
+	}
+	for _, only := range matches {
+		return only, nil
+	}
+	if len(id) < MinPrefix {
+		return nil, refuse(ErrNoMatch, "no conversation found matching %q; give at least %d characters of the id", id, MinPrefix)
+	}
+	return nil, refuse(ErrNoMatch, "no conversation found matching %q", id)
+}
+
+// WhyEmpty explains a catalog without entries.
+func (c *Catalog) WhyEmpty() error {
+	switch {
+	case len(c.Problems) > 0:
+		return c.Problems[0]
+	case len(c.Others) == 1:
+		return c.Others[0]
+	case len(c.Others) > 1:
+		return refuse(ErrUnrecognised, "no conversations found in %s. %s", phrase.Count(len(c.Others), "file"), supported())
+	}
+	return refuse(ErrNoMatch, "no conversations found")
+}
+
+// Close releases the catalog's folders and archives. Close its sessions first.
+func (c *Catalog) Close() (err error) {
+	for _, closer := range slices.Backward(c.closers) {
+		err = errors.Join(err, closer.Close())
+	}
+	*c = Catalog{}
+	return err
+}

@@ -1,0 +1,43 @@
+// Package export is what the writers of output formats have in common. Each
+// writer is a sub-package that streams a transcript to an io.Writer.
+package export
+
+import (
+	"io"
+
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+// Format describes a writer.
+type Format struct {
+	Name      string // as --format takes it
+	Label     string // for people
+	Suffix    string // of the file name: ".md", "-raw-thread.md"
+	MediaType string
+	// Verbatim formats are never scrubbed or trimmed, and open with a warning.
+	Verbatim bool
+	// Write gets a buffered writer, and a session from which secrets and whatever
+	// else is not to be shared have been taken.
+	Write func(io.Writer, *transcript.Session, Options) error
+}
+
+// Options are what a writer may need besides the session.
+type Options struct {
+	Full bool // cut nothing
+	Turn int  // the one turn to write in full, or 0
+
+	// Secrets returns how many secrets have been replaced in the texts read so far,
+	// so a writer asks last. It is nil when secrets are kept.
+	Secrets func() int
+
+	// Shell returns the viewer's page, for the HTML export.
+	Shell func() (string, error)
+
+	// Asset creates a file in AssetFolder, which is beside the export. It is nil
+	// where there can be no such folder.
+	Asset       func(name string) (io.WriteCloser, error)
+	AssetFolder string
+
+	// HideThinking is the display setting under which the raw thread is labelled.
+	HideThinking bool
+}

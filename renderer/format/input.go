@@ -1,0 +1,225 @@
+package format
+
+import (
+	"errors"
+	"path"
+
+	"github.com/rundown/rundown/renderer/lazy"
+	"github.com/rundown/rundown/renderer/scan"
+	"github.com/rundown/rundown/renderer/source"
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+// Input is a reader's view of the file that it reads and of what lies around it.
+// Names are paths in the opened tree, and none leads out of it.
+type Input struct {
+	Session *transcript.Session
+	File    *source.File
+	// Listing says that only Session.Info is wanted, and records may be skipped.
+	Listing bool
+
+	tree      *source.Tree
+	host      Host
+	own       *transcript.File
+	opened    map[string]*source.File
+	followers []*follower
+	interned  map[string]string
+	spare     []transcript.Record
+	stop      error
+}
+
+// Host is what opens a session.
+type Host struct {
+	// Relatives lists the other sessions of the same format that were opened.
+	Relatives func() []Relative
+	// Tick is called between records, with the offset reached in the session's own
+	// file. An error stops the reading.
+	Tick func(offset int64) error
+}
+
+// Relative is another session among the opened files.
+type Relative struct {
+	transcript.Info
+	Name string
+}
+
+// NewInput starts a session of the given format.
+func NewInput(f *Format, tree *source.Tree, file *source.File, host Host) *Input {
+	in := &Input{Session: transcript.New(), File: file, tree: tree, host: host}
+	in.Session.Format, in.Session.Agent, in.Session.Gaps = f.Name, f.Agent, f.Gaps
+	in.own = in.addFile(file)
+	return in
+}
+
+func (in *Input) addFile(file *source.File) *transcript.File {
+	stored := &transcript.File{Name: path.Base(file.Path)}
+	in.Session.Files = append(in.Session.Files, stored)
+	return stored
+}
+
+// Record adds a message of a document to the session's records.
+func (in *Input) Record(v scan.Value, recordType string) *transcript.Record {
+	return in.RecordOf(in.File, v, recordType)
+}
+
+// RecordOf is Record for a document in another file, from Open.
+func (in *Input) RecordOf(file *source.File, v scan.Value, recordType string) *transcript.Record {
+	stored, reached := in.own, v.Offset()
+	if file != in.File {
+		stored, reached = in.followerOf(file).stored, 0
+	}
+	in.tick(reached)
+	r := in.newRecord(stored, v.JSON())
+	r.Type = recordType
+	return r
+}
+
+func (in *Input) newRecord(stored *transcript.File, text lazy.Text) *transcript.Record {
+	if len(in.spare) == 0 {
+		in.spare = make([]transcript.Record, min(16+len(stored.Records), 1024))
+	}
+	r := &in.spare[0]
+	in.spare = in.spare[1:]
+	r.Text = text
+	stored.Records = append(stored.Records, r)
+	return r
+}
+
+func (in *Input) tick(offset int64) {
+	if in.stop == nil && in.host.Tick != nil {
+		in.stop = in.host.Tick(offset)
+	}
+}
+
+// Stopped says that no more is wanted: a document's reader should leave its loop.
+func (in *Input) Stopped() bool { return in.stop != nil }
+
+// Intern returns a string's content, shared with its earlier occurrences. It is
+// for the few names that every record repeats: types, models, tools.
+func (in *Input) Intern(v scan.Value) string { return in.InternBytes(v.Bytes()) }
+
+// InternBytes is Intern for a name that has been put together.
+func (in *Input) InternBytes(name []byte) string {
+	if s, ok := in.interned[string(name)]; ok || len(name) == 0 {
+		return s
+	}
+	if in.interned == nil {
+		in.interned = map[string]string{}
+	}
+	s := string(name)
+	in.interned[s] = s
+	return s
+}
+
+// Beside returns the name of a file, given its path from the folder of the file
+// being read, if it was supplied.
+func (in *Input) Beside(relative string) (name string, ok bool) {
+	return in.Find(path.Join(path.Dir(in.File.Path), relative))
+}
+
+// Find is Beside for a path from the top of the tree.
+func (in *Input) Find(name string) (found string, ok bool) { return in.tree.Find(name) }
+
+// Under returns the names in a folder, given as for Beside, and in its
+// sub-folders down to depth.
+func (in *Input) Under(relative string, depth int) []string {
+	return in.tree.Under(path.Join(path.Dir(in.File.Path), relative), depth)
+}
+
+// Attachment returns a file's content, to be read when it is needed: lazy.Plain
+// for text and lazy.Binary for an image.
+func (in *Input) Attachment(name string, form lazy.Form) (lazy.Text, bool) {
+	return in.tree.Text(name, form)
+}
+
+// Small returns the JSON of a short side file, given as for Beside. It is Missing
+// if the file is absent or is not JSON.
+func (in *Input) Small(relative string) scan.Value {
+	name, ok := in.Beside(relative)
+	if !ok {
+		return scan.Value{}
+	}
+	file, err := in.tree.Open(name)
+	if err != nil {
+		return scan.Value{}
+	}
+	defer func() { _ = file.Close() }()
+	record, _ := scan.NewDocumentReader(file).Next()
+	return scan.ParseText(record.Value.JSON())
+}
+
+// Relatives returns the other sessions of this format among the opened files,
+// sorted by name. Finding them reads the start of every file, so ask only when
+// the session names one.
+func (in *Input) Relatives() []Relative {
+	if in.Listing || in.host.Relatives == nil {
+		return nil
+	}
+	return in.host.Relatives()
+}
+
+// Open opens another file for as long as the session is open. If it cannot, it
+// warns and returns nil.
+func (in *Input) Open(name string) *source.File {
+	if name == in.File.Path {
+		return in.File
+	}
+	file, tried := in.opened[name]
+	if !tried {
+		var err error
+		if file, err = in.tree.Open(name); err != nil {
+			in.Session.Warn("%s could not be opened: %v.", path.Base(name), err)
+		}
+		if in.opened == nil {
+			in.opened = map[string]*source.File{}
+		}
+		in.opened[name] = file
+	}
+	return file
+}
+
+// Document opens another file and returns its first JSON value. If it has none,
+// it warns and returns a Missing one.
+func (in *Input) Document(name string) (scan.Value, *source.File) {
+	file := in.Open(name)
+	if file == nil {
+		return scan.Value{}, nil
+	}
+	for reader := scan.NewDocumentReader(file); ; {
+		record, more := reader.Next()
+		if record.Err == nil && record.Value.Check() == nil && more {
+			return record.Value, file
+		}
+		if !more || record.Err == nil {
+			in.Session.Warn("%s is not a whole JSON document, and was left out.", path.Base(name))
+			return scan.Value{}, nil
+		}
+	}
+}
+
+// Err returns what stopped the reading, or the first error in reading any of the
+// session's files, then or since.
+func (in *Input) Err() error {
+	if in.stop != nil {
+		return in.stop
+	}
+	if err := in.File.Err(); err != nil {
+		return err
+	}
+	for _, file := range in.opened {
+		if file != nil && file.Err() != nil {
+			return file.Err()
+		}
+	}
+	return in.tree.TakeErr()
+}
+
+// Close closes the files from Open.
+func (in *Input) Close() (err error) {
+	for _, file := range in.opened {
+		if file != nil {
+			err = errors.Join(err, file.Close())
+		}
+	}
+	return err
+}

@@ -1,0 +1,35 @@
+package renderer
+
+import (
+	"github.com/rundown/rundown/renderer/format"
+)
+
+// Formats are the input formats, in the order in which they are tried. Plain
+// message lists come last, since other formats contain them.
+var Formats = []*format.Format{
+	// pack
+
+	// kokua
+
+	// claudecode
+
+	// codex
+
+	// kolega
+
+	// atif
+
+	// guilds
+
+	// gemini
+
+	// pi
+
+	// opencode
+
+	// copilot
+
+	// chatgpt, claudeai
+
+	// messages
+}

@@ -1,0 +1,97 @@
+package lazy
+
+import (
+	"bytes"
+	"encoding/base64"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// A piece is the number of stored bytes decoded in one go.
+const (
+	minPiece = 256
+	maxPiece = 1 << 20
+)
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func borrow() *[]byte { return buffers.Get().(*[]byte) }
+
+func release(buffer *[]byte) {
+	if cap(*buffer) <= 4*maxPiece {
+		*buffer = (*buffer)[:0]
+		buffers.Put(buffer)
+	}
+}
+
+// appendPiece decodes about n stored bytes, from the given distance into the
+// span, and returns how many it used.
+func (t Text) appendPiece(dst []byte, from, n int) (_ []byte, used int) {
+	rest := t.Size() - from
+	n = min(n, rest)
+	buffer := borrow()
+	defer release(buffer)
+	*buffer = t.src.AppendSpan(append(*buffer, '"'), t.off+int64(from), n)
+	stored := (*buffer)[1:]
+	if len(stored) < n {
+		return dst, rest
+	}
+	if n < rest {
+		stored = stored[:t.form.boundary(stored)]
+	}
+	switch {
+	case t.form == Binary:
+		dst = base64.StdEncoding.AppendEncode(dst, stored)
+	case t.form == Quoted && bytes.IndexByte(stored, '\\') >= 0:
+		// The only error left after scanning is bad Unicode, which reads as U+FFFD.
+		dst, _ = jsontext.AppendUnquote(dst, append((*buffer)[:1+len(stored)], '"'))
+	case utf8.Valid(stored):
+		dst = append(dst, stored...)
+	default:
+		dst = append(dst, string(bytes.Runes(stored))...)
+	}
+	return dst, len(stored)
+}
+
+// boundary returns a place near the end of stored that splits no character,
+// escape or surrogate pair.
+func (f Form) boundary(stored []byte) int {
+	end := len(stored)
+	if f == Binary {
+		return end - end%3
+	}
+	for back := 1; back < utf8.UTFMax && stored[end-back] >= utf8.RuneSelf; back++ {
+		if utf8.RuneStart(stored[end-back]) {
+			end -= back
+			break
+		}
+	}
+	if f == Plain {
+		return end
+	}
+	for i := end - 1; i >= end-len(`\uD83D`); i-- {
+		if startsEscape(stored, i) {
+			end = i
+			break
+		}
+	}
+	if high := end - len(`\uD83D`); startsEscape(stored, high) && isHighSurrogate(stored[high:]) && !isHighSurrogate(stored[end:]) {
+		return high
+	}
+	return end
+}
+
+func startsEscape(stored []byte, i int) bool {
+	run := 0
+	for i-run >= 0 && stored[i-run] == '\\' {
+		run++
+	}
+	return run%2 == 1
+}
+
+func isHighSurrogate(escape []byte) bool {
+	return len(escape) >= 4 && escape[0] == '\\' && escape[1] == 'u' && escape[2]|0x20 == 'd' &&
+		bytes.IndexByte([]byte("89abAB"), escape[3]) >= 0
+}

@@ -1,0 +1,56 @@
+package renderer
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+// FileName returns the command's default name for an export: the session's id,
+// and a suffix for the format.
+func FileName(s *Session, o Options) string {
+	id := strings.Map(func(r rune) rune {
+		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_') {
+			return r
+		}
+		return '_'
+	}, s.ID)
+	return cmp.Or(strings.TrimLeft(id[:min(len(id), 120)], "-"), "session") + o.suffix()
+}
+
+// DownloadName returns the page's name for an export: date, title and the start
+// of the id. info must be that of what is exported, as its title may be a secret.
+func DownloadName(info transcript.Info, o Options) string {
+	var parts []string
+	if at := cmp.Or(info.Created, info.Updated); at != 0 {
+		parts = append(parts, at.UTC().Format("2006-01-02"))
+	}
+	parts = append(parts, cmp.Or(slug(info.Title, "-", 60), "conversation"))
+	if id := slug(info.ID, "", MinPrefix); id != "" {
+		parts = append(parts, id)
+	}
+	return strings.Join(parts, "-") + o.suffix()
+}
+
+// slug joins the first six runs of letters and digits, up to limit code points.
+func slug(text, separator string, limit int) string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	joined := []rune(strings.Join(words[:min(len(words), 6)], separator))
+	return strings.TrimRight(string(joined[:min(len(joined), limit)]), "-")
+}
+
+func (o Options) suffix() string {
+	f, err := o.Check(nil)
+	switch {
+	case err != nil:
+		return ""
+	case o.Turn != 0:
+		return ".turn-" + strconv.Itoa(o.Turn) + ".md"
+	case o.Full && f.Name == "md":
+		return ".full.md"
+	}
+	return f.Suffix
+}

@@ -1,0 +1,290 @@
+// Package scan reads JSON of any size without decoding it. One validating pass
+// notes where each value lies; a reader then picks out the few it needs, and
+// keeps the texts as spans of the file.
+package scan
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Kind is the type of a JSON value.
+type Kind uint8
+
+const (
+	Missing Kind = iota // no such member or element
+	Null
+	False
+	True
+	Number
+	String
+	Array
+	Object
+)
+
+// MaxDepth is how deeply values may nest.
+const MaxDepth = 1000
+
+// node is one value or key on a tape. An object's keys and values alternate.
+type node struct {
+	start, end uint32
+	// next is the index after this node's descendants. While a container is
+	// open, it holds the index of its parent.
+	next    uint32
+	kind    Kind
+	escaped bool
+}
+
+type outcome uint8
+
+const (
+	complete outcome = iota
+	short            // the bytes ran out first
+	invalid
+	tooDeep
+)
+
+const noParent = ^uint32(0)
+
+// parse puts the value at buf[i:] on nodes. It returns where it stopped and, if
+// that is inside a container, the index of the innermost one. final says that
+// nothing follows buf.
+func parse(buf []byte, i int, nodes []node, final bool) (_ []node, stop int, open uint32, _ outcome) {
+	var (
+		depth    int
+		inObject bool
+		wantKey  bool
+		c        byte
+	)
+	open = noParent
+
+value:
+	for ; ; i++ {
+		if i >= len(buf) {
+			return nodes, i, open, short
+		}
+		if c = buf[i]; !isSpace(c) {
+			break
+		}
+	}
+	switch {
+	case c == '"':
+		end, escaped, result := stringEnd(buf, i+1)
+		if result != complete {
+			if result == short {
+				end = i
+			}
+			return nodes, end, open, result
+		}
+		nodes = append(nodes, node{uint32(i), uint32(end), uint32(len(nodes) + 1), String, escaped})
+		if i = end; wantKey {
+			i = skipSpace(buf, i)
+			if i >= len(buf) {
+				return nodes, i, open, short
+			}
+			if buf[i] != ':' {
+				return nodes, i, open, invalid
+			}
+			i++
+			wantKey = false
+			goto value
+		}
+	case wantKey:
+		return nodes, i, open, invalid
+	case c == '{' || c == '[':
+		if depth++; depth > MaxDepth {
+			return nodes, i, open, tooDeep
+		}
+		inObject = c == '{'
+		kind := Array
+		if inObject {
+			kind = Object
+		}
+		nodes = append(nodes, node{start: uint32(i), next: open, kind: kind})
+		open = uint32(len(nodes) - 1)
+		if i = skipSpace(buf, i+1); i >= len(buf) || buf[i] != c+2 { // each closer is its opener + 2
+			wantKey = inObject
+			goto value
+		}
+	default:
+		end, kind, result := scalarEnd(buf, i, final && depth == 0)
+		if result != complete {
+			return nodes, end, open, result
+		}
+		nodes = append(nodes, node{uint32(i), uint32(end), uint32(len(nodes) + 1), kind, false})
+		i = end
+	}
+
+	for depth > 0 {
+		if i >= len(buf) {
+			return nodes, i, open, short
+		}
+		c = buf[i]
+		i++
+		switch {
+		case c == ',':
+			wantKey = inObject
+			goto value
+		case c == '}' && inObject, c == ']' && !inObject:
+			closed := &nodes[open]
+			open = closed.next
+			closed.end, closed.next = uint32(i), uint32(len(nodes))
+			if depth--; depth > 0 {
+				inObject = nodes[open].kind == Object
+			}
+		case !isSpace(c):
+			return nodes, i - 1, open, invalid
+		}
+	}
+	return nodes, i, open, complete
+}
+
+func isSpace(c byte) bool {
+	return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t')
+}
+
+func skipSpace(buf []byte, i int) int {
+	for i < len(buf) && isSpace(buf[i]) {
+		i++
+	}
+	return i
+}
+
+// special has the high bit set in the first byte of word that is a quote, a
+// backslash or a control character. Later bytes may be marked wrongly.
+func special(word uint64) uint64 {
+	const each = 0x0101010101010101
+	quoteOrControl := (word ^ 0x02*each) - 0x21*each
+	backslash := (word ^ '\\'*each) - each
+	return (quoteOrControl | backslash) &^ word & (0x80 * each)
+}
+
+// stringEnd returns the index after the closing quote of a string whose content
+// goes on at buf[i]. When short, it returns an index to resume from.
+func stringEnd(buf []byte, i int) (_ int, escaped bool, _ outcome) {
+	for {
+		if i+16 <= len(buf) {
+			words := (*[16]byte)(buf[i:])
+			if found := special(binary.LittleEndian.Uint64(words[:8])); found != 0 {
+				i += bits.TrailingZeros64(found) >> 3
+			} else if found = special(binary.LittleEndian.Uint64(words[8:])); found != 0 {
+				i += 8 + bits.TrailingZeros64(found)>>3
+			} else {
+				i += 16
+				continue
+			}
+		} else if i >= len(buf) {
+			return i, escaped, short
+		}
+		switch c := buf[i]; {
+		case c == '"':
+			return i + 1, escaped, complete
+		case c == '\\':
+			escaped = true
+			if i+1 >= len(buf) {
+				return i, true, short
+			}
+			if c = buf[i+1]; isShortEscape[c] {
+				i += 2
+				continue
+			}
+			if c != 'u' {
+				return i, true, invalid
+			}
+			for digit := i + 2; digit < i+6; digit++ {
+				if digit >= len(buf) {
+					return i, true, short
+				}
+				if c = buf[digit]; c-'0' > 9 && c|0x20-'a' > 5 {
+					return i, true, invalid
+				}
+			}
+			i += 6
+		case c < ' ':
+			return i, escaped, invalid
+		default:
+			i++
+		}
+	}
+}
+
+var isShortEscape = [256]bool{'"': true, '\\': true, '/': true, 'b': true, 'f': true, 'n': true, 'r': true, 't': true}
+
+// scalarEnd returns the end of the number or literal at buf[i].
+func scalarEnd(buf []byte, i int, final bool) (int, Kind, outcome) {
+	var word string
+	var kind Kind
+	switch buf[i] {
+	case 'n':
+		word, kind = "null", Null
+	case 't':
+		word, kind = "true", True
+	case 'f':
+		word, kind = "false", False
+	default:
+		end, ok := numberEnd(buf, i)
+		switch {
+		case end == len(buf) && (!final || !ok):
+			return i, Number, short
+		case !ok:
+			return end, Number, invalid
+		}
+		return end, Number, complete
+	}
+	have := min(len(word), len(buf)-i)
+	switch {
+	case string(buf[i:i+have]) != word[:have]:
+		return i, kind, invalid
+	case have < len(word):
+		return i, kind, short
+	}
+	return i + have, kind, complete
+}
+
+func numberEnd(buf []byte, i int) (_ int, ok bool) {
+	if buf[i] == '-' {
+		i++
+	}
+	if i < len(buf) && buf[i] == '0' {
+		i++
+	} else if i, ok = digitsEnd(buf, i); !ok {
+		return i, false
+	}
+	if i < len(buf) && buf[i] == '.' {
+		if i, ok = digitsEnd(buf, i+1); !ok {
+			return i, false
+		}
+	}
+	if i < len(buf) && buf[i]|0x20 == 'e' {
+		if i++; i < len(buf) && (buf[i] == '+' || buf[i] == '-') {
+			i++
+		}
+		return digitsEnd(buf, i)
+	}
+	return i, true
+}
+
+func digitsEnd(buf []byte, start int) (int, bool) {
+	i := start
+	for i < len(buf) && buf[i]-'0' <= 9 {
+		i++
+	}
+	return i, i > start
+}
+
+// closeOpen ends the containers that a short parse left open, at stop.
+func closeOpen(nodes []node, open uint32, stop int) []node {
+	if open != noParent && nodes[open].kind == Object {
+		count := 0
+		for i := open + 1; i < uint32(len(nodes)); i = nodes[i].next {
+			count++
+		}
+		nodes = nodes[:len(nodes)-count%2] // a key that got no value
+	}
+	for open != noParent {
+		closed := &nodes[open]
+		open = closed.next
+		closed.end, closed.next = uint32(stop), uint32(len(nodes))
+	}
+	return nodes
+}

@@ -1,0 +1,159 @@
+package scan
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/rundown/rundown/renderer/lazy"
+	"github.com/rundown/rundown/renderer/opt"
+)
+
+// stored returns the bytes of a value that is not large.
+func (v Value) stored() []byte {
+	n := &v.t.nodes[v.i]
+	return v.t.buf[n.start:n.end]
+}
+
+// Bytes returns a string's content, or nil for another kind. It seldom allocates,
+// and is valid as long as v is.
+func (v Value) Bytes() []byte {
+	switch {
+	case v.Kind() != String:
+		return nil
+	case v.t.large != nil:
+		return v.Text().Append(nil)
+	}
+	quoted := v.stored()
+	if content := quoted[1 : len(quoted)-1]; !v.t.nodes[v.i].escaped && utf8.Valid(content) {
+		return content
+	}
+	content, _ := jsontext.AppendUnquote(nil, quoted) // bad Unicode reads as U+FFFD
+	return content
+}
+
+// String returns a string's content, or "" for another kind. It is for ids and
+// names; prose and payloads stay in the file, as Text.
+func (v Value) String() string { return string(v.Bytes()) }
+
+// Is says whether the value is the string s.
+func (v Value) Is(s string) bool {
+	return v.Kind() == String && v.t.large == nil && string(v.Bytes()) == s
+}
+
+// Label returns a string's content or the spelling of a number or boolean.
+func (v Value) Label() string {
+	if kind := v.Kind(); kind > Null && kind < String {
+		return string(v.stored())
+	}
+	return v.String()
+}
+
+// Head returns at most the first n bytes of a string, decoding no more than that.
+func (v Value) Head(n int) string {
+	switch {
+	case v.Kind() != String:
+		return ""
+	case v.t.large != nil:
+		return v.Text().Head(n)
+	}
+	quoted := v.stored()
+	content := quoted[1 : len(quoted)-1]
+	if head := lazy.Clip(content, n); bytes.IndexByte(head, '\\') < 0 && utf8.Valid(head) {
+		return string(head)
+	}
+	return lazy.Span(v.t, int64(v.t.nodes[v.i].start)+1, int64(len(content)), lazy.Quoted).Head(n)
+}
+
+// AppendSpan lets Head decode from the tape, without going back to the file.
+func (t *tape) AppendSpan(dst []byte, off int64, n int) []byte {
+	return append(dst, t.buf[off:int(off)+n]...)
+}
+
+// HasPrefix says whether the value is a string that starts with prefix.
+func (v Value) HasPrefix(prefix string) bool {
+	if v.Kind() != String {
+		return false
+	}
+	if v.t.large == nil && prefix != "" {
+		if first := v.stored()[1]; first != prefix[0] && first != '\\' {
+			return false
+		}
+	}
+	return v.Head(len(prefix)) == prefix
+}
+
+// Tail returns about the last n stored bytes of a string, decoded. Its first few
+// characters may be the remains of an escape, so it is for matching, not showing.
+func (v Value) Tail(n int) string {
+	if v.Kind() != String {
+		return ""
+	}
+	var src lazy.Source = v.t.file
+	start, end := v.Offset()+1, v.End()-1
+	if v.t.large == nil {
+		src, start, end = v.t, start-v.t.base, end-v.t.base
+	}
+	if end-start > int64(n) {
+		start = end - int64(n)
+		tail := src.AppendSpan(nil, start, n)
+		start += int64(len(tail) - len(bytes.TrimLeft(tail, `\"`)))
+	}
+	return lazy.Span(src, start, max(end-start, 0), lazy.Quoted).String()
+}
+
+// Text returns a string's content, or the JSON of any other value. It is empty
+// for null.
+func (v Value) Text() lazy.Text {
+	switch v.Kind() {
+	case Missing, Null:
+		return lazy.Text{}
+	case String:
+		return lazy.Span(v.t.file, v.Offset()+1, max(v.End()-v.Offset()-2, 0), lazy.Quoted)
+	}
+	return v.JSON()
+}
+
+// JSON returns the value exactly as it is stored.
+func (v Value) JSON() lazy.Text {
+	if v.t == nil {
+		return lazy.Text{}
+	}
+	return lazy.Span(v.t.file, v.Offset(), v.End()-v.Offset(), lazy.Plain).AsJSON()
+}
+
+// Bool says whether the value is true.
+func (v Value) Bool() bool { return v.Kind() == True }
+
+// Float returns a number; anything else is not reported.
+func (v Value) Float() opt.Float {
+	if v.Kind() != Number {
+		return opt.Float{}
+	}
+	f, err := strconv.ParseFloat(string(v.stored()), 64)
+	if err != nil {
+		return opt.Float{}
+	}
+	return opt.FloatOf(f)
+}
+
+// Int returns a number, rounded; anything else is not reported.
+func (v Value) Int() opt.Int {
+	if v.Kind() != Number {
+		return opt.Int{}
+	}
+	var n int64
+	for i, digit := range v.stored() {
+		if digit-'0' > 9 || i >= 18 {
+			if f := v.Float(); math.Abs(f.OrZero()) < 1<<62 {
+				return f.Times(1)
+			}
+			return opt.Int{}
+		}
+		n = n*10 + int64(digit-'0')
+	}
+	return opt.IntOf(n)
+}

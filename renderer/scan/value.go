@@ -1,0 +1,248 @@
+package scan
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+
+	"github.com/rundown/rundown/renderer/lazy"
+)
+
+// tape is one parsed value and the bytes it lies in.
+type tape struct {
+	file  File
+	base  int64 // offset of buf in file
+	buf   []byte
+	nodes []node
+	large *large
+}
+
+// Value is a JSON value. The zero Value is Missing, and every method is safe on
+// a value of any kind, so lookups chain without checks.
+//
+// A value handed out by a Reader, or by Members or Elements, is valid only until
+// the next one. Keep makes it last; so do its Text and String.
+type Value struct {
+	t *tape
+	i uint32
+}
+
+// Kind returns the value's type.
+func (v Value) Kind() Kind {
+	if v.t == nil {
+		return Missing
+	}
+	return v.t.nodes[v.i].kind
+}
+
+// Exists says whether the value is there and is not null.
+func (v Value) Exists() bool { return v.Kind() > Null }
+
+// Or returns v if it Exists, else other.
+func (v Value) Or(other Value) Value {
+	if v.Exists() {
+		return v
+	}
+	return other
+}
+
+// Has says whether an object has the key, even with a null value.
+func (v Value) Has(key string) bool { return v.Get(key).t != nil }
+
+// Get returns an object's first member of that name. In a huge object this reads
+// the file up to the member, so a reader that streams asks for later keys last.
+func (v Value) Get(key string) Value {
+	if v.Kind() != Object {
+		return Value{}
+	}
+	t := v.t
+	nodes := t.nodes[:t.nodes[v.i].next]
+	for i := v.i + 1; int(i)+1 < len(nodes); i = nodes[i+1].next {
+		n := &nodes[i]
+		if n.escaped {
+			if (Value{t, i}).String() == key {
+				return Value{t, i + 1}
+			}
+		} else if int(n.end-n.start)-2 == len(key) && string(t.buf[n.start+1:n.end-1]) == key {
+			return Value{t, i + 1}
+		}
+	}
+	if t.large != nil {
+		return t.large.get(key)
+	}
+	return Value{}
+}
+
+// Members yields an object's members in stored order. In a hot loop, one pass
+// with switch string(key) is faster than many calls of Get, and allocates nothing.
+func (v Value) Members() iter.Seq2[[]byte, Value] {
+	return func(yield func([]byte, Value) bool) {
+		if v.Kind() != Object {
+			return
+		}
+		for c := v.children(); c.next(); {
+			if !yield(c.key, c.value) {
+				return
+			}
+		}
+	}
+}
+
+// Elements yields an array's elements.
+func (v Value) Elements() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		if v.Kind() != Array {
+			return
+		}
+		for c := v.children(); c.next(); {
+			if !yield(c.value) {
+				return
+			}
+		}
+	}
+}
+
+// cursor steps through a container. It is pulled, not pushed, so that the loop
+// bodies of Members and Elements inline and stay off the heap.
+type cursor struct {
+	key   []byte
+	value Value
+
+	t        *tape
+	i, end   uint32
+	isObject bool
+	walker   *walker
+}
+
+func (v Value) children() cursor {
+	n := &v.t.nodes[v.i]
+	c := cursor{t: v.t, i: v.i + 1, end: n.next, isObject: n.kind == Object}
+	if v.t.large != nil {
+		c.walker = v.t.large.walker(0)
+	}
+	return c
+}
+
+func (c *cursor) next() bool {
+	if c.i >= c.end {
+		if c.walker == nil || !c.walker.next() {
+			return false
+		}
+		c.key, c.value = []byte(c.walker.key), c.walker.value
+		return true
+	}
+	if c.isObject {
+		if n := &c.t.nodes[c.i]; n.escaped {
+			c.key = Value{c.t, c.i}.Bytes()
+		} else {
+			c.key = c.t.buf[n.start+1 : n.end-1]
+		}
+		c.i++
+	}
+	c.value = Value{c.t, c.i}
+	c.i = c.t.nodes[c.i].next
+	return true
+}
+
+// First returns an array's first element.
+func (v Value) First() Value {
+	for element := range v.Elements() {
+		return element
+	}
+	return Value{}
+}
+
+// Len counts an array's elements or an object's members.
+func (v Value) Len() (n int) {
+	if v.Kind() >= Array {
+		for c := v.children(); c.next(); {
+			n++
+		}
+	}
+	return n
+}
+
+// Offset returns where the value starts in its file.
+func (v Value) Offset() int64 {
+	switch {
+	case v.t == nil:
+		return 0
+	case v.t.large != nil:
+		return v.t.large.start
+	}
+	return v.t.base + int64(v.t.nodes[v.i].start)
+}
+
+// End returns where the value ends. For a huge one this reads the rest of it.
+func (v Value) End() int64 {
+	switch {
+	case v.t == nil:
+		return 0
+	case v.t.large == nil:
+		return v.t.base + int64(v.t.nodes[v.i].end)
+	}
+	if err := v.t.large.finish(); err != nil {
+		return max(err.Offset, v.t.large.start)
+	}
+	return v.t.large.end
+}
+
+// Pending says whether the value is huge and its end has not been reached.
+func (v Value) Pending() bool { return v.t != nil && v.t.large != nil && v.t.large.end == 0 }
+
+// Check reads the rest of a huge value and returns what is wrong with it. A walk
+// of such a value just stops at an error.
+func (v Value) Check() *Error {
+	if v.t == nil || v.t.large == nil {
+		return nil
+	}
+	return v.t.large.finish()
+}
+
+// Keep returns a copy that stays valid. It holds the value's bytes in memory, so
+// of many values keep only the Offset, and come back with At.
+func (v Value) Keep() Value {
+	if v.t == nil || v.t.large != nil {
+		return v
+	}
+	root := v.t.nodes[v.i]
+	nodes := slices.Clone(v.t.nodes[v.i:root.next])
+	for i := range nodes {
+		nodes[i].start -= root.start
+		nodes[i].end -= root.start
+		nodes[i].next -= v.i
+	}
+	return Value{t: &tape{file: v.t.file, base: v.Offset(), buf: bytes.Clone(v.stored()), nodes: nodes}}
+}
+
+// At reads the value at an offset of file.
+func At(file File, off int64) (Value, *Error) {
+	w := newWindow(file, off)
+	w.peek()
+	return w.value()
+}
+
+// Parse reads JSON that is in memory, such as that inside a string. It returns a
+// Missing value unless data is exactly one valid value.
+func Parse(data []byte) Value {
+	nodes, stop, _, result := parse(data, 0, nil, true)
+	if result != complete || skipSpace(data, stop) < len(data) {
+		return Value{}
+	}
+	return Value{t: &tape{file: Memory(data), buf: data, nodes: nodes}}
+}
+
+// ParseText is Parse of a stored text.
+func ParseText(text lazy.Text) Value { return Parse(text.Append(nil)) }
+
+// Memory returns data as a File.
+func Memory(data []byte) File { return memory{bytes.NewReader(data), data} }
+
+type memory struct {
+	*bytes.Reader
+	data []byte
+}
+
+func (m memory) AppendSpan(dst []byte, off int64, n int) []byte {
+	return append(dst, m.data[off:off+int64(n)]...)
+}

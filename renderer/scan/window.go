@@ -1,0 +1,174 @@
+package scan
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+
+	"github.com/rundown/rundown/renderer/lazy"
+)
+
+// File is what the scanner reads. It keeps its own read errors; to the scanner
+// they look like the end of the file.
+type File interface {
+	io.ReaderAt
+	lazy.Source
+}
+
+// Error says why some bytes are not a JSON value.
+type Error struct {
+	Offset int64
+	Cut    bool // nothing follows, so more bytes may yet make it whole
+	cause  string
+}
+
+const cutOff = "JSON that is cut off"
+
+// Truncated says that the value was valid as far as the file went.
+func (e *Error) Truncated() bool { return e.cause == cutOff }
+
+func (e *Error) Error() string { return fmt.Sprintf("%s at byte %d", e.cause, e.Offset) }
+
+// Cause is the error without its offset, which depends on how the file was saved.
+func (e *Error) Cause() string { return e.cause }
+
+func errorAt(off int64, result outcome) *Error {
+	switch result {
+	case short:
+		return &Error{off, true, cutOff}
+	case tooDeep:
+		return &Error{off, false, fmt.Sprintf("JSON nested more than %d deep", MaxDepth)}
+	}
+	return &Error{off, false, "invalid JSON"}
+}
+
+// A window starts small, since a listing wants little of a file. It grows to
+// steadyWindow as it slides, and to maxWindow for a value that needs it. Tests
+// shrink all three.
+var (
+	firstWindow  = 32 << 10
+	steadyWindow = 512 << 10
+	maxWindow    = 2 << 20
+)
+
+// window slides over a file and puts one value at a time on its tape.
+type window struct {
+	tape
+	pos   int
+	final bool   // the file ends where buf does
+	group *group // of the large value being walked, if any
+	depth int    // of that value
+}
+
+func newWindow(file File, off int64) *window {
+	return &window{tape: tape{file: file, base: off}}
+}
+
+func (w *window) offset() int64 { return w.base + int64(w.pos) }
+
+func (w *window) seek(off int64) {
+	if off >= w.base && off <= w.base+int64(len(w.buf)) {
+		w.pos = int(off - w.base)
+		return
+	}
+	w.base, w.buf, w.pos, w.final = off, w.buf[:0], 0, false
+}
+
+// slide drops what is before pos and reads on. It fails at the end of the file,
+// and when what is kept fills the largest window.
+func (w *window) slide() bool {
+	kept := w.buf[w.pos:]
+	if w.final || len(kept) >= maxWindow {
+		return false
+	}
+	size := cap(w.buf)
+	if size < steadyWindow || len(kept) > size/2 {
+		size = min(max(size*4, firstWindow), maxWindow)
+	}
+	buf := w.buf[:cap(w.buf)]
+	if size > len(buf) {
+		buf = make([]byte, size)
+	}
+	copy(buf, kept)
+	w.base, w.pos = w.offset(), 0
+	n, _ := w.file.ReadAt(buf[len(kept):], w.base+int64(len(kept)))
+	w.buf, w.final = buf[:len(kept)+n], len(kept)+n < len(buf)
+	return true
+}
+
+// peek skips white space and returns the next byte.
+func (w *window) peek() (byte, bool) {
+	for {
+		if w.pos = skipSpace(w.buf, w.pos); w.pos < len(w.buf) {
+			return w.buf[w.pos], true
+		}
+		if !w.slide() {
+			return 0, false
+		}
+	}
+}
+
+// skipPrefix moves past prefix if it is next.
+func (w *window) skipPrefix(prefix string) bool {
+	for len(w.buf)-w.pos < len(prefix) && w.slide() {
+	}
+	if !bytes.HasPrefix(w.buf[w.pos:], []byte(prefix)) {
+		return false
+	}
+	w.pos += len(prefix)
+	return true
+}
+
+// skipLine moves past the next newline, and returns the offset at which the
+// line's content ends.
+func (w *window) skipLine() (end int64, terminated bool) {
+	end = w.offset()
+	for {
+		line, _, found := bytes.Cut(w.buf[w.pos:], []byte("\n"))
+		if content := bytes.TrimRight(line, "\r"); len(content) > 0 {
+			end = w.offset() + int64(len(content))
+		}
+		if w.pos += len(line); found {
+			w.pos++
+			return end, true
+		}
+		if !w.slide() {
+			return end, false
+		}
+	}
+}
+
+// value reads the value at pos and moves past it. One that fits no window comes
+// back large and unread, with pos still at its start.
+func (w *window) value() (Value, *Error) {
+	if w.group != nil {
+		if known := w.group.large[w.offset()]; known != nil {
+			return Value{t: known}, nil
+		}
+	}
+	for {
+		nodes, stop, open, result := parse(w.buf, w.pos, w.nodes[:0], w.final)
+		w.nodes = nodes
+		switch {
+		case result == complete:
+			w.pos = stop
+			return Value{t: &w.tape}, nil
+		case result != short || w.final:
+			return Value{}, errorAt(w.base+int64(stop), result)
+		case !w.slide():
+			return w.largeValue(open, stop)
+		}
+	}
+}
+
+// pass moves beyond v, the last value read, checking the rest of it if it is large.
+func (w *window) pass(v Value) *Error {
+	if v.t.large == nil {
+		return nil
+	}
+	if err := v.t.large.finish(); err != nil {
+		return err
+	}
+	w.seek(v.t.large.end)
+	return nil
+}

@@ -1,0 +1,80 @@
+package source
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+)
+
+// MaxMembers is the number of files that an archive may hold.
+const MaxMembers = 500_000
+
+// Archive returns the members of a zip or tar file, or nil if f is neither. They
+// can be read for as long as f is open.
+func Archive(f *File) (*Tree, error) {
+	var head [262]byte
+	n, _ := f.ReadAt(head[:], 0)
+	var tree *Tree
+	var err error
+	switch {
+	case bytes.HasPrefix(head[:n], []byte("PK\x03\x04")), bytes.HasPrefix(head[:n], []byte("PK\x05\x06")):
+		tree, err = unzip(f)
+	case bytes.HasSuffix(head[:], []byte("ustar")):
+		tree, err = untar(f)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the archive %s: %w", f.Path, err)
+	}
+	return tree, nil
+}
+
+var errTooManyMembers = fmt.Errorf("it holds more than %d files", MaxMembers)
+
+func unzip(f *File) (*Tree, error) {
+	size := f.size
+	if f.Spooled() {
+		var err error
+		if size, err = io.Copy(io.Discard, io.NewSectionReader(f, 0, math.MaxInt64)); err != nil {
+			return nil, err
+		}
+	}
+	archive, err := zip.NewReader(f, size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // as an fs.FS it confines such paths
+		return nil, err
+	}
+	if len(archive.File) > MaxMembers {
+		return nil, errTooManyMembers
+	}
+	var expanded float64
+	for _, member := range archive.File {
+		expanded += float64(member.UncompressedSize64) // the reader holds a member to this
+	}
+	if expanded > FreeExpansion+MaxExpansion*float64(size) {
+		return nil, ErrExpansion
+	}
+	return NewTree(archive), nil
+}
+
+func untar(f *File) (*Tree, error) {
+	stream := io.NewSectionReader(f, 0, math.MaxInt64)
+	archive := tar.NewReader(stream)
+	members := &Files{}
+	for range MaxMembers {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			return NewTree(members), nil
+		}
+		if err != nil && !errors.Is(err, tar.ErrInsecurePath) { // Add confines such paths
+			return nil, err
+		}
+		if header.Typeflag == tar.TypeReg {
+			off, _ := stream.Seek(0, io.SeekCurrent)
+			members.Add(header.Name, io.NewSectionReader(f, off, header.Size), header.Size, header.ModTime)
+		}
+	}
+	return nil, errTooManyMembers
+}

@@ -1,0 +1,110 @@
+// Package source presents files, folders and archives as bytes that can be read
+// at any offset. It knows no session format.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"sync"
+	"time"
+)
+
+// File is one opened file, after any decompression. Spans address these bytes.
+type File struct {
+	Path     string // within its tree, with slashes
+	Modified time.Time
+
+	tree    *Tree
+	data    io.ReaderAt
+	size    int64 // as stored; reads stop here, so that a growing file holds still
+	decoder *spooled
+	handle  io.Closer
+
+	mutex sync.Mutex
+	err   error
+}
+
+// ReadAt implements io.ReaderAt. An error other than io.EOF is also kept for Err.
+func (f *File) ReadAt(p []byte, off int64) (int, error) {
+	want := len(p)
+	if f.decoder == nil {
+		p = p[:max(0, min(int64(want), f.size-off))]
+		if len(p) == 0 {
+			return 0, io.EOF
+		}
+	}
+	n, err := f.data.ReadAt(p, off)
+	if f.decoder == nil && n < len(p) && errors.Is(err, io.EOF) {
+		err = errors.New("it became shorter while it was open; open it again")
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return n, f.fail(err)
+	}
+	if n < want {
+		return n, io.EOF
+	}
+	return n, nil
+}
+
+func (f *File) fail(cause error) error {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.err == nil {
+		f.err = fmt.Errorf("cannot read %s: %w", f.Path, cause)
+	}
+	return f.err
+}
+
+// Err returns the first error met in reading the file.
+func (f *File) Err() error {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return f.err
+}
+
+// AppendSpan implements lazy.Source.
+func (f *File) AppendSpan(dst []byte, off int64, n int) []byte {
+	return f.tree.blocks.appendSpan(dst, f, off, n)
+}
+
+// Size returns the size as stored, which for a Spooled file is not the size of
+// its content.
+func (f *File) Size() int64 { return f.size }
+
+// Spooled says whether the file has to be decoded from its start, which makes
+// reading its end as costly as reading all of it.
+func (f *File) Spooled() bool { return f.decoder != nil }
+
+// Stored estimates how many stored bytes lie before an offset that was just read.
+func (f *File) Stored(off int64) int64 {
+	if f.decoder != nil {
+		off = f.decoder.consumed()
+	}
+	return min(off, f.size)
+}
+
+// Refresh lets reads reach what was appended since the file was opened, and
+// says whether its size or time has changed.
+func (f *File) Refresh() (changed bool, err error) {
+	info, err := fs.Stat(f.tree.fsys, f.Path)
+	if err != nil {
+		return false, err
+	}
+	changed = info.Size() != f.size || !info.ModTime().Equal(f.Modified)
+	if changed {
+		f.size, f.Modified = info.Size(), info.ModTime()
+		f.tree.blocks.forget(f)
+	}
+	return changed, nil
+}
+
+// Close releases the file and its spool.
+func (f *File) Close() error {
+	f.tree.blocks.forget(f)
+	if f.decoder != nil {
+		return errors.Join(f.decoder.close(), f.handle.Close())
+	}
+	return f.handle.Close()
+}

@@ -1,0 +1,156 @@
+package source
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/rundown/rundown/renderer/lazy"
+)
+
+// Tree is what the user opened: a folder, an archive or some loose files. No
+// path given to it reaches outside it.
+type Tree struct {
+	fsys   fs.FS
+	blocks blockCache
+
+	mutex sync.Mutex
+	err   error
+}
+
+// NewTree returns the tree of fsys, which must confine its own paths, as
+// os.Root does and os.DirFS does not.
+func NewTree(fsys fs.FS) *Tree { return &Tree{fsys: fsys} }
+
+// FS returns the tree's files as they are stored.
+func (t *Tree) FS() fs.FS { return t.fsys }
+
+// Open opens a file and undoes gzip, zstd and UTF-16.
+func (t *Tree) Open(name string) (*File, error) {
+	handle, info, err := t.openRegular(name)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{Path: name, Modified: info.ModTime(), tree: t, size: info.Size(), handle: handle}
+	var stream io.Reader = handle
+	if data, seekable := handle.(io.ReaderAt); seekable {
+		var head [magicSize]byte
+		n, _ := data.ReadAt(head[:], 0) // an error comes again on reading
+		if f.data = data; wrappingOf(head[:n]) == nil {
+			return f, nil
+		}
+		stream = io.NewSectionReader(data, 0, f.size)
+	}
+	var packed int64
+	if member, ok := info.Sys().(*zip.FileHeader); ok {
+		packed = int64(member.CompressedSize64)
+	}
+	if f.decoder, err = newSpooled(stream, packed); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot read %s: %w", name, err), handle.Close())
+	}
+	f.data = f.decoder
+	return f, nil
+}
+
+// openRegular looks before it opens, because opening a pipe would block.
+func (t *Tree) openRegular(name string) (fs.File, fs.FileInfo, error) {
+	info, err := fs.Stat(t.fsys, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, nil, fmt.Errorf("%s is not a regular file", name)
+	}
+	handle, err := t.fsys.Open(name)
+	return handle, info, err
+}
+
+// Find returns name if it is a file of the tree. Among loose files, which have
+// lost their folders, it settles for one with the same base name.
+func (t *Tree) Find(name string) (found string, ok bool) {
+	if info, err := fs.Stat(t.fsys, name); err == nil && info.Mode().IsRegular() {
+		return name, true
+	}
+	if loose, isLoose := t.fsys.(*Files); isLoose {
+		return loose.named(path.Base(name))
+	}
+	return "", false
+}
+
+// Under returns the files in a folder, and those in its sub-folders down to the
+// given depth, sorted. Folders that cannot be read are passed over.
+func (t *Tree) Under(folder string, depth int) []string {
+	entries, _ := fs.ReadDir(t.fsys, folder)
+	var names []string
+	for _, entry := range entries {
+		name := path.Join(folder, entry.Name())
+		switch {
+		case !entry.IsDir():
+			names = append(names, name)
+		case depth > 0 && !slices.Contains(foreignFolders, entry.Name()):
+			names = append(names, t.Under(name, depth-1)...)
+		}
+	}
+	return names
+}
+
+// foreignFolders are large and never hold sessions.
+var foreignFolders = []string{".git", "node_modules", "__MACOSX"}
+
+// Text returns a file's content in the given form. The file is opened only
+// while it is read, as a session can have thousands of attachments.
+func (t *Tree) Text(name string, form lazy.Form) (lazy.Text, bool) {
+	info, err := fs.Stat(t.fsys, name)
+	if err != nil || !info.Mode().IsRegular() {
+		return lazy.Text{}, false
+	}
+	return lazy.Span(&attachment{t, name}, 0, info.Size(), form), true
+}
+
+// TakeErr returns the first error met in reading a Text since the last call.
+func (t *Tree) TakeErr() error {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	err := t.err
+	t.err = nil
+	return err
+}
+
+type attachment struct {
+	tree *Tree
+	name string
+}
+
+func (a *attachment) AppendSpan(dst []byte, off int64, n int) []byte {
+	dst = slices.Grow(dst, n)
+	if err := a.read(dst[len(dst):len(dst)+n], off); err != nil {
+		a.tree.mutex.Lock()
+		defer a.tree.mutex.Unlock()
+		if a.tree.err == nil {
+			a.tree.err = fmt.Errorf("cannot read %s: %w", a.name, err)
+		}
+		return dst
+	}
+	return dst[:len(dst)+n]
+}
+
+func (a *attachment) read(p []byte, off int64) error {
+	handle, _, err := a.tree.openRegular(a.name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = handle.Close() }()
+	var stream io.Reader = handle
+	if data, seekable := handle.(io.ReaderAt); seekable {
+		stream = io.NewSectionReader(data, off, int64(len(p)))
+	} else if _, err := io.CopyN(io.Discard, handle, off); err != nil {
+		return err
+	}
+	_, err = io.ReadFull(stream, p)
+	return err
+}

@@ -79,7 +79,7 @@ var policy = sync.OnceValue(func() *bluemonday.Policy {
 	p := bluemonday.NewPolicy()
 	p.AllowElements("p", "br", "hr", "h3", "h4", "h5", "h6", "blockquote", "ul", "ol", "li",
 		"pre", "code", "em", "strong", "del", "table", "thead", "tbody", "tr", "th", "td")
-	p.AllowAttrs("class").OnElements("span", "div", "li", "th", "td")
+	p.AllowAttrs("class").OnElements("span", "div", "ul", "li", "th", "td")
 	p.AllowAttrs("role", "aria-label").OnElements("span", "div")
 	p.AllowAttrs("tabindex").OnElements("div")
 	p.AllowAttrs("data-language").OnElements("pre")

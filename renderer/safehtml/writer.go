@@ -167,6 +167,9 @@ func (w *writer) list(list *ast.List) {
 	if name == "ol" && list.Start != 1 {
 		w.attribute("start", strconv.Itoa(list.Start))
 	}
+	if list.BulletChar == '+' { // often a pasted diff, where the sign matters
+		w.attribute("class", "plus")
+	}
 	w.raw(">")
 	w.depth++
 	previous := list.Start

@@ -1,19 +1,11 @@
 package tool
 
-import (
-	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
-)
+import "strings"
 
 const (
 	oldKeys     = "old_string old_str old_text old_content search old"
 	newKeys     = "new_string new_str new_text new_content replace new"
 	contentKeys = "content contents file_text text"
-
-	// maxCompared is the most bytes compared line by line. A larger
-	// replacement is shown as all removed, then all added.
-	maxCompared = 2 << 20
 )
 
 // Edits returns the changes that a call asked for, or nil if it edits no file.
@@ -88,34 +80,6 @@ func (e *FileEdit) addSearchBlocks(text string) {
 	}
 }
 
-// addDifference adds one hunk. It keeps all the context that the call quoted.
-func (e *FileEdit) addDifference(before, after string) {
-	if before == "" && after == "" {
-		return
-	}
-	before, after = endLine(before), endLine(after)
-	e.startHunk(Hunk{})
-	changes := []udiff.Edit{{End: len(before), New: after}}
-	if len(before)+len(after) <= maxCompared {
-		changes = udiff.Lines(before, after)
-	}
-	at := 0
-	for _, change := range changes {
-		e.addLines(' ', before[at:change.Start])
-		e.addLines('-', before[change.Start:change.End])
-		e.addLines('+', change.New)
-		at = change.End
-	}
-	e.addLines(' ', before[at:])
-}
-
-func endLine(text string) string {
-	if text == "" || strings.HasSuffix(text, "\n") {
-		return text
-	}
-	return text + "\n"
-}
-
 // recordedEdits reads the arguments that hold a patch or a list of changes.
 func recordedEdits(fields object, plain string) []FileEdit {
 	if changes := fields.get("changes"); changes != "" {
@@ -167,7 +131,11 @@ func listedChange(path string, fields object) FileEdit {
 	if edit.MoveTo != "" {
 		edit.Operation = Move
 	}
-	for line := range strings.Lines(fields.text("unified_diff diff")) {
+	diff := fields.text("unified_diff diff")
+	if _, hunks, ok := strings.Cut(diff, "\n@@"); ok && strings.HasPrefix(diff, "--- ") {
+		diff = "@@" + hunks // the file is already named
+	}
+	for line := range strings.Lines(diff) {
 		edit.addPatchLine(line)
 	}
 	return edit

@@ -3,16 +3,23 @@ package renderer
 import (
 	"bufio"
 	"cmp"
+	"fmt"
 	"io"
 	"strings"
 
 	"github.com/rundown/rundown/renderer/export"
+	"github.com/rundown/rundown/renderer/secrets"
+	"github.com/rundown/rundown/renderer/share"
 )
 
 // Options say what Export writes. The zero value is scrubbed Markdown.
 type Options struct {
 	Format string // the Name of one of Exports
 	export.Options
+	// Share says what to take out first. The verbatim formats refuse all but KeepSecrets.
+	Share share.Options
+	// Replaced, if set, is told at the end which secrets were replaced.
+	Replaced func([]secrets.Finding)
 }
 
 // Export streams a session to w.
@@ -21,12 +28,22 @@ func Export(w io.Writer, s *Session, o Options) error {
 	if err != nil {
 		return err
 	}
+	session, scrubber := s.Session, (*secrets.Scrubber)(nil)
+	if !f.Verbatim {
+		session, scrubber = share.Apply(session, o.Share)
+	}
+	if o.Secrets = nil; scrubber != nil {
+		o.Secrets = scrubber.Count
+	}
 	buffered := bufio.NewWriterSize(w, 256<<10)
-	if err := f.Write(buffered, s.Session, o.Options); err != nil {
+	if err := f.Write(buffered, session, o.Options); err != nil {
 		return err
 	}
 	if err := s.Err(); err != nil {
 		return err
+	}
+	if scrubber != nil && o.Replaced != nil {
+		o.Replaced(scrubber.Found())
 	}
 	return buffered.Flush()
 }
@@ -45,6 +62,10 @@ func (o Options) Check(s *Session) (*export.Format, error) {
 	switch {
 	case f == nil:
 		return nil, refuse(ErrOption, "unknown format %q; choose from %s", name, strings.Join(names, ", "))
+	case o.Share.Selects() && (f.Verbatim || o.Turn != 0):
+		return nil, refuse(ErrOption, "one turn in full and the raw formats are verbatim, so nothing can be left out of them or redacted")
+	case s != nil && !o.Share.Turns.Fits(s.Main):
+		return nil, refuse(ErrOption, "turns %s are out of range; %s", o.Share.Turns, turnsOf(s))
 	case o.Turn == 0:
 		return f, nil
 	case name != "md":
@@ -53,7 +74,14 @@ func (o Options) Check(s *Session) (*export.Format, error) {
 	case s.Main.TurnCount() == 0:
 		return nil, refuse(ErrOption, "this conversation has no turns")
 	case s.Main.Turn(o.Turn) == nil:
-		return nil, refuse(ErrOption, "turn %d is out of range; this conversation has turns 1 to %d", o.Turn, s.Main.TurnCount())
+		return nil, refuse(ErrOption, "turn %d is out of range; %s", o.Turn, turnsOf(s))
 	}
 	return turnExport, nil
+}
+
+func turnsOf(s *Session) string {
+	if s.Main.TurnCount() == 0 {
+		return "this conversation has no turns"
+	}
+	return fmt.Sprintf("this conversation has turns %d to %d", s.Main.Skipped+1, s.Main.TurnCount())
 }

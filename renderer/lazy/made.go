@@ -1,5 +1,7 @@
 package lazy
 
+import "unicode/utf8"
+
 // maker is the source of a computed text.
 type maker interface {
 	appendHead(dst []byte, n int) (_ []byte, whole bool)
@@ -34,36 +36,46 @@ func (t Text) Map(change func(string) string) Text {
 	return Func(t.Size(), func() Text { return Literal(change(t.String())) })
 }
 
-// FilterMargin is how far past a requested head a filter gets to see.
+// FilterMargin is how far past the end of a head a Filter gets to see.
 const FilterMargin = 4096
 
-// Filter returns t as change rewrites it, and keeps the JSON mark. Unlike Map it
-// reads no more than is asked for: when whole is false, change has a head that
-// is at least FilterMargin bytes longer than what will be used.
-func (t Text) Filter(change func(text []byte, whole bool) []byte) Text {
+// A Filter rewrites text[:limit], and may look at the rest of text, which is all
+// that there is or at least FilterMargin bytes. isJSON says that text is the
+// whole of a JSON text; then limit is its length.
+type Filter interface {
+	Rewrite(text []byte, limit int, isJSON bool) []byte
+}
+
+// Filter returns t as f rewrites it, and keeps the JSON mark. Unlike Map it
+// reads little more than is asked for.
+func (t Text) Filter(f Filter) Text {
 	if t.Empty() {
 		return t
 	}
-	return Text{src: &filtered{inner: t, change: change}, size: t.size, form: made, isJSON: t.isJSON}
+	return Text{src: &filtered{inner: t, filter: f}, size: t.size, form: made, isJSON: t.isJSON}
 }
 
 type filtered struct {
 	computed
 	inner  Text
-	change func([]byte, bool) []byte
+	filter Filter
 }
 
 func (f *filtered) appendHead(dst []byte, n int) ([]byte, bool) {
 	start := len(dst)
-	for want := min(n, MaxSize-FilterMargin) + FilterMargin; ; want = min(want, MaxSize/2) * 2 {
-		read, whole := f.inner.AppendHead(dst[:start], want)
-		dst = append(read[:start], f.change(read[start:], whole)...)
-		if whole {
-			return dst, true
+	for limit, step := max(n, 0), utf8.UTFMax; ; step *= 2 {
+		limit = min(limit, MaxSize-FilterMargin)
+		read, whole := f.inner.AppendHead(dst[:start], limit+FilterMargin)
+		text := read[start:]
+		if whole = whole && len(text) <= limit; whole {
+			limit = len(text)
 		}
-		if len(dst)-start >= n+FilterMargin {
-			return dst[:start+len(Clip(dst[start:], len(dst)-start-FilterMargin+4))], false
+		dst = append(read[:start], f.filter.Rewrite(text, limit, whole && f.inner.isJSON)...)
+		missing := n - (len(dst) - start)
+		if whole || missing <= 0 || limit == MaxSize-FilterMargin {
+			return dst, whole
 		}
+		limit += max(missing, step)
 	}
 }
 

@@ -141,8 +141,14 @@ func (t Text) Pieces() iter.Seq[[]byte] {
 // Length counts the text's code points. For a filtered text it counts those of
 // the original.
 func (t Text) Length() (n int) {
-	if f, ok := t.src.(*filtered); ok {
-		return f.inner.Length()
+	switch src := t.src.(type) {
+	case *filtered:
+		return src.inner.Length()
+	case *joined:
+		for _, text := range src.texts {
+			n += text.Length()
+		}
+		return n + (len(src.texts)-1)*utf8.RuneCountInString(src.separator)
 	}
 	for piece := range t.Pieces() {
 		n += utf8.RuneCount(piece)

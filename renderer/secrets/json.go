@@ -9,6 +9,7 @@ import (
 // JSON scrubs every string of a JSON value, keys included, and the values of
 // keys such as "password". Valid JSON stays valid, and what holds no secret
 // keeps its spelling. Like Text, it returns raw itself when that is clean.
+// What turns out not to be JSON is scrubbed as text.
 func (s *Scrubber) JSON(raw []byte) []byte {
 	var out, key []byte
 	done := 0
@@ -21,17 +22,20 @@ func (s *Scrubber) JSON(raw []byte) []byte {
 			return s.Text(raw) // cut short, so not JSON after all
 		case isString:
 			text := s.unquote(token)
-			clean = s.jsonString(text, key)
+			clean = s.valueOf(key, text)
 			if next := bytes.TrimLeft(raw[end:], " \t\r\n"); hasPrefix(next, ":") {
 				key = append(key[:0], within(text, 0, longestName+1)...)
 			} else {
 				key = key[:0]
 			}
 		case is(token, 0, digit|hyphen):
-			clean = s.jsonString(token, key)
+			clean = s.valueOf(key, token)
 			key = key[:0]
 		case token[0] == ',' || token[0] == '{' || token[0] == '}':
 			key = key[:0]
+		case is(token, 0, letter) && listed(" true false null ", string(token)):
+		case bytes.IndexByte([]byte("[]: \t\r\n"), token[0]) < 0:
+			return s.Text(raw)
 		}
 		if clean != nil {
 			out, _ = jsontext.AppendQuote(append(out, raw[done:i]...), clean) // invalid UTF-8 becomes U+FFFD
@@ -45,10 +49,10 @@ func (s *Scrubber) JSON(raw []byte) []byte {
 	return append(out, raw[done:]...)
 }
 
-// tokenEnd returns the end of the string or number at i; anything else is one byte.
+// tokenEnd returns the end of the string, number or word at i; anything else is one byte.
 func tokenEnd(raw []byte, i int) (end int, isString bool) {
 	if raw[i] != '"' {
-		if is(raw, i, digit|hyphen) {
+		if is(raw, i, alnum|hyphen) {
 			return skip(raw, i, token68), false
 		}
 		return i + 1, false
@@ -76,8 +80,8 @@ func (s *Scrubber) unquote(token []byte) []byte {
 	return s.unquoted
 }
 
-// jsonString returns the scrubbed form of text, the value of key, or nil if it is clean.
-func (s *Scrubber) jsonString(text, key []byte) []byte {
+// valueOf returns the scrubbed form of text, the value of key, or nil if it is clean.
+func (s *Scrubber) valueOf(key, text []byte) []byte {
 	var matches []match
 	if !s.literals.only {
 		if kind := secretKind(key); kind != "" && isSecretValue(kind, text) && (kind == kindPassword || !only(text, digit|dot)) {

@@ -78,7 +78,7 @@ func (k issuedKey) match(text []byte, at int) (match, bool) {
 		return m, false
 	}
 	body := text[start:end]
-	if k.body == upper|digit && (len(body) != k.least || is(text, end, lower)) {
+	if k.body == upper|digit && end < len(text) && (len(body) != k.least || is(text, end, lower)) {
 		return m, false // an AWS key has one length; anything else is base64 or a word
 	}
 	return m, !isMasked(body) && !isPhrase(body)

@@ -78,3 +78,16 @@ func foldedLength(text []byte, literal string) (n int) {
 	}
 	return n
 }
+
+// completion returns the rest of a literal whose first few characters end text.
+func (l *literals) completion(text string) string {
+	const least = 3
+	for _, literal := range l.texts {
+		for n := min(len(literal)-1, len(text)); n >= least; n-- {
+			if strings.EqualFold(text[len(text)-n:], literal[:n]) {
+				return literal[n:]
+			}
+		}
+	}
+	return ""
+}

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"slices"
+	"strings"
 	"unicode/utf8"
 	"unsafe"
 )
@@ -90,6 +91,38 @@ func (s *Scrubber) Head(text []byte, limit int) []byte {
 		return text[:limit]
 	}
 	return s.replace(text, matches, limit)
+}
+
+// Rewrite implements lazy.Filter.
+func (s *Scrubber) Rewrite(text []byte, limit int, isJSON bool) []byte {
+	if isJSON {
+		return s.JSON(text)
+	}
+	return s.Head(text, limit)
+}
+
+// Fragment is String for a text that was cut before it came here. It also
+// replaces what may be the start of a secret at its end.
+func (s *Scrubber) Fragment(text string) string {
+	const restOfAnySecret = "7Q4Z9X2K5W8M3V6J1R0T7Q4Z9X2K5W8M3V6J1R0T7Q4Z9X2K5W8M3V6J1R0T"
+	rest := s.literals.completion(text)
+	if rest == "" {
+		rest = restOfAnySecret
+		if login := text[strings.LastIndexAny(text, " \t\n")+1:]; strings.Count(login, ":") == 2 && strings.Contains(login, "://") {
+			rest += "@"
+		}
+	}
+	// What was cut off is unknown, so this cannot be told from a secret that is counted already.
+	guess := Scrubber{literals: s.literals, seen: map[[sha256.Size]byte]struct{}{}}
+	return string(guess.Head([]byte(text+rest), len(text)))
+}
+
+// Named is String for the value of a key, which may itself mark it as a secret.
+func (s *Scrubber) Named(key, value string) string {
+	if clean := s.valueOf([]byte(key), []byte(value)); clean != nil {
+		return string(clean)
+	}
+	return value
 }
 
 // find returns the secrets in text, in order and apart.

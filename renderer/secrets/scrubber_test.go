@@ -116,6 +116,8 @@ func TestJSON(t *testing.T) {
 		{`"https:\/\/a:hunter2@b"`, `"https://a:§@b"`},
 		{`["\ud800 ` + github + `\\"]`, `["� §\\"]`},
 		{string(nested), `"{\"a\":\"§\",\"password\":\"§\"}"`},
+		{`{a: ` + github + `}`, `{a: §}`},
+		{`[true, null, -1e+5]`, `[true, null, -1e+5]`},
 		{`{"a":"cut ` + github, `{"a":"cut §`},
 	} {
 		if got, want := string(New().JSON([]byte(c[0]))), strings.ReplaceAll(c[1], "§", Marker); got != want {
@@ -146,6 +148,17 @@ func TestNoCutLeavesPartOfASecret(t *testing.T) {
 			if got := New().Head(within(text, limit, Lookahead), limit); !strings.HasPrefix(want, string(got)) {
 				t.Fatalf("%q cut at %d gave %q", text, limit, got)
 			}
+		}
+	}
+}
+
+func TestFragment(t *testing.T) {
+	for text, want := range map[string]string{
+		"use " + anthropic[:18]: "use §", "id " + aws[:9]: "id §", `password="hun`: `password="§`, "db://a:hun": "db://a:§",
+		"call Acme Co": "call §", "fix the flaky te": "fix the flaky te", "see https://a.example/do": "see https://a.example/do",
+	} {
+		if got := New("acme corp").Fragment(text); got != strings.ReplaceAll(want, "§", Marker) {
+			t.Errorf("%q gave %q", text, got)
 		}
 	}
 }

@@ -117,3 +117,11 @@ func (s *Session) Problems() []string {
 	}
 	return problems
 }
+
+// WithoutRecords returns a shallow copy that has no Files. What the records had
+// to report stays, among its Warnings.
+func (s *Session) WithoutRecords() *Session {
+	c := *s
+	c.Files, c.Warnings, c.problems = nil, slices.Concat(s.problems, s.Warnings), nil
+	return &c
+}

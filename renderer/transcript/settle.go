@@ -98,7 +98,7 @@ func (s *Session) adopt(agent *Agent, seen map[*Agent]bool, depth int) bool {
 }
 
 func (s *Session) settleAgent(agent *Agent, seen map[*Agent]bool, depth int) {
-	number := 0
+	number := agent.Skipped
 	for _, turn := range agent.Turns {
 		if turn.Number = 0; turn.Start != Preamble && turn.Standing != Inherited {
 			number++

@@ -18,6 +18,9 @@ type Agent struct {
 	Turns  []*Turn
 	// Unrecorded says that the agent ran but its transcript is not here.
 	Unrecorded bool
+	// Skipped is how many turns before the first of Turns were left out for sharing.
+	// The others keep their numbers.
+	Skipped int
 }
 
 // Tool is a tool that was offered to an agent.
@@ -112,7 +115,7 @@ func (a *Agent) Add(kind ItemKind, r *Record) *Item { return a.Current().Add(kin
 
 // Turn returns the turn with the given Number, or nil.
 func (a *Agent) Turn(number int) *Turn {
-	for _, turn := range a.Turns[min(max(number-1, 0), len(a.Turns)):] {
+	for _, turn := range a.Turns[min(max(number-1-a.Skipped, 0), len(a.Turns)):] {
 		if turn.Number == number && number > 0 {
 			return turn
 		}

@@ -1,0 +1,196 @@
+package share
+
+import (
+	"strings"
+
+	"github.com/rundown/rundown/renderer/secrets"
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+// copier copies a session, passing each string and text through the scrubber.
+// Its methods take a value, change that copy and return it.
+type copier struct {
+	Options
+	scrubber *secrets.Scrubber
+	records  []transcript.Record // by Seq, from 1
+
+	turnsLeftOut   bool
+	historyLeftOut bool // some of them came before a turn that is kept
+}
+
+func each[T any](list []T, change func(T) T) []T {
+	if len(list) == 0 {
+		return nil
+	}
+	out := make([]T, len(list))
+	for i := range list {
+		out[i] = change(list[i])
+	}
+	return out
+}
+
+// strings scrubs each in place.
+func (c *copier) strings(all ...*string) {
+	for _, s := range all {
+		*s = c.string(*s)
+	}
+}
+
+func (c *copier) string(s string) string {
+	if c.scrubber == nil || s == "" {
+		return s
+	}
+	if start, wasCut := strings.CutSuffix(s, "…"); wasCut {
+		c.scrubber.String(s) // counts the secrets that are whole
+		return c.scrubber.Fragment(start) + "…"
+	}
+	return c.scrubber.String(s)
+}
+
+func (c *copier) texts(all ...*transcript.Text) {
+	if c.scrubber != nil {
+		for _, t := range all {
+			*t = t.Filter(c.scrubber)
+		}
+	}
+}
+
+func (c *copier) fact(f transcript.Fact) transcript.Fact {
+	if c.scrubber != nil {
+		f.Value = c.scrubber.Named(f.Name, f.Value)
+	}
+	c.strings(&f.Name, &f.Value)
+	return f
+}
+
+func (c *copier) files(s *transcript.Session) []*transcript.File {
+	c.records = make([]transcript.Record, 0, s.RecordCount())
+	return each(s.Files, func(file *transcript.File) *transcript.File {
+		return &transcript.File{Name: c.string(file.Name), Records: each(file.Records, func(r *transcript.Record) *transcript.Record {
+			c.records = append(c.records, transcript.Record{
+				Type: c.string(r.Type), Reason: c.string(r.Reason), Time: r.Time, Seq: r.Seq, Fate: r.Fate,
+			})
+			return &c.records[len(c.records)-1]
+		})}
+	})
+}
+
+func (c *copier) record(r *transcript.Record) *transcript.Record {
+	if n := r.Number(); n >= 1 && n <= len(c.records) {
+		return &c.records[n-1]
+	}
+	return nil
+}
+
+// session leaves the title to Apply.
+func (c *copier) session(s *transcript.Session) {
+	c.strings(&s.Format, &s.Agent, &s.ID, &s.Parent, &s.Mode, &s.Project, &s.Version, &s.Repository, &s.Branch, &s.Diffstat)
+	s.Facts = each(s.Facts, c.fact)
+	s.Warnings, s.Gaps, s.Omitted = each(s.Warnings, c.string), each(s.Gaps, c.string), each(s.Omitted, c.string)
+	s.Missing = each(s.Missing, func(m transcript.Missing) transcript.Missing {
+		c.strings(&m.What, &m.How)
+		return m
+	})
+	s.Spend = c.spend(s.Spend)
+	s.Main, s.Detached = c.agent(*s.Main, false), each(s.Detached, c.subAgent)
+}
+
+func (c *copier) spend(original *transcript.Spend) *transcript.Spend {
+	if original == nil {
+		return nil
+	}
+	spend := *original
+	spend.Shares = each(spend.Shares, func(s transcript.Share) transcript.Share {
+		c.strings(&s.Agent, &s.Model)
+		return s
+	})
+	return &spend
+}
+
+func (c *copier) subAgent(a *transcript.Agent) *transcript.Agent { return c.agent(*a, true) }
+
+func (c *copier) agent(a transcript.Agent, isSub bool) *transcript.Agent {
+	c.strings(&a.ID, &a.Name, &a.Title, &a.Status)
+	c.texts(&a.Task)
+	a.Facts = each(a.Facts, c.fact)
+	a.Tools = each(a.Tools, func(t transcript.Tool) transcript.Tool {
+		c.texts(&t.Description, &t.Schema)
+		t.Name, t.Record = c.string(t.Name), c.record(t.Record)
+		return t
+	})
+	a.Turns = each(a.Turns, func(t *transcript.Turn) *transcript.Turn { return c.turn(*t, isSub) })
+	return &a
+}
+
+func (c *copier) turn(t transcript.Turn, ofSubAgent bool) *transcript.Turn {
+	c.strings(&t.Model, &t.Effort)
+	t.Spend = c.spend(t.Spend)
+	if t.Capture != nil {
+		capture := *t.Capture
+		capture.Endings = each(capture.Endings, c.string)
+		capture.Exchanges = each(capture.Exchanges, func(e transcript.Exchange) transcript.Exchange {
+			return c.exchange(e, ofSubAgent || !e.Entry)
+		})
+		t.Capture = &capture
+	}
+	reply, items := replyStart(&t), make([]*transcript.Item, len(t.Items))
+	for i, item := range t.Items {
+		items[i] = c.item(*item, ofSubAgent && i >= reply && item.Kind == transcript.Response)
+	}
+	t.Items = items
+	return &t
+}
+
+func (c *copier) exchange(e transcript.Exchange, ofSubAgent bool) transcript.Exchange {
+	if c.dropsRequests() && !e.Request.Empty() {
+		e.Request = leftOut
+	}
+	if c.NoThinking {
+		e.Reasoning = transcript.Text{}
+	}
+	if c.NoToolOutput && ofSubAgent && !e.Text.Empty() {
+		e.Text = leftOut
+	}
+	c.strings(&e.Run, &e.Agent)
+	c.texts(&e.Request, &e.Text, &e.Reasoning, &e.ToolCalls)
+	e.Facts = each(e.Facts, c.fact)
+	return e
+}
+
+func (c *copier) item(item transcript.Item, isReply bool) *transcript.Item {
+	item.Label, item.Record = c.string(item.Label), c.record(item.Record)
+	item.Parts = each(c.keptParts(&item, isReply), c.part)
+	if item.Step != nil {
+		// Steps are large and hardly ever change, so the two sessions share them.
+		step := *item.Step
+		if step.ID, step.Model, step.Effort, step.Finish = c.string(step.ID), c.string(step.Model), c.string(step.Effort), c.string(step.Finish); step != *item.Step {
+			item.Step = new(step)
+		}
+	}
+	if item.Agent != nil {
+		item.Agent = c.agent(*item.Agent, item.Kind != transcript.Aside)
+	}
+	return &item
+}
+
+func (c *copier) part(p transcript.Part) transcript.Part {
+	p.Label, p.Record = c.string(p.Label), c.record(p.Record)
+	if p.Kind != transcript.Image { // a change to its base64 would only damage it
+		c.texts(&p.Text)
+	}
+	if p.Call != nil {
+		p.Call = c.call(*p.Call)
+	}
+	return p
+}
+
+func (c *copier) call(call transcript.Call) *transcript.Call {
+	if c.NoToolOutput {
+		call.Result, call.Patch, call.Facts = remarkFor(call.Result), transcript.Text{}, nil
+	}
+	c.strings(&call.ID, &call.Name)
+	c.texts(&call.Args, &call.Patch)
+	call.Answer = c.record(call.Answer)
+	call.Result, call.Facts, call.Agents = each(call.Result, c.part), each(call.Facts, c.fact), each(call.Agents, c.subAgent)
+	return &call
+}

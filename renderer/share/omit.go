@@ -1,0 +1,116 @@
+package share
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/rundown/rundown/renderer/lazy"
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+var leftOut = lazy.Literal("Left out when this was shared.")
+
+// selectTurns keeps the chosen turns, and drops what speaks for the whole
+// session: its title, facts and totals may all tell of the others.
+func (c *copier) selectTurns(s *transcript.Session) {
+	first, last := s.Main.Skipped+1, s.Main.TurnCount()
+	from, to := cmp.Or(c.Turns.From, first), cmp.Or(c.Turns.To, last)
+	if from <= first && to >= last {
+		return
+	}
+	main := *s.Main
+	main.Turns, main.Skipped = nil, from-1
+	main.Task, main.Title, main.Status = transcript.Text{}, "", ""
+	for i, turn := range s.Main.Turns {
+		opens := i == 0 && from == first && turn.Start == transcript.Preamble && turn.Standing != transcript.Inherited
+		if opens || turn.Number >= from && turn.Number <= to {
+			main.Turns = append(main.Turns, turn)
+		} else if len(main.Turns) == 0 || turn.Number == 0 {
+			c.historyLeftOut = true
+		}
+	}
+	c.turnsLeftOut = true
+	s.Main, s.Detached, s.Spend, s.Facts, s.Diffstat = &main, nil, nil, nil, ""
+	s.TitleFromPrompt = true
+	s.Created, s.Updated = timesOf(main.Turns)
+	kept := fmt.Sprintf("turns %d to %d", from, to)
+	if from == to {
+		kept = fmt.Sprint("turn ", from)
+	}
+	s.Omitted = append(s.Omitted, fmt.Sprintf("Only %s of %d: the other turns were left out, and no figure covers them.", kept, last))
+}
+
+func timesOf(turns []*transcript.Turn) (first, last transcript.Time) {
+	for _, turn := range turns {
+		first, last = cmp.Or(first, turn.Time), max(last, turn.Time)
+		for _, item := range turn.Items {
+			first, last = cmp.Or(first, item.Time), max(last, item.Time)
+			for call := range item.Calls() {
+				last = max(last, call.Ended)
+			}
+		}
+	}
+	return first, last
+}
+
+func (c *copier) noteOmissions(s *transcript.Session) {
+	note := func(applies bool, sentence string) {
+		if applies && !slices.Contains(s.Omitted, sentence) {
+			s.Omitted = append(s.Omitted, sentence)
+		}
+	}
+	note(c.NoThinking, "The model's thinking was left out.")
+	note(c.NoToolOutput, "Tool output was left out, with sub-agents' replies and the context that the program injected.")
+	note(c.redacts(), "Text chosen by the sender was redacted.")
+	captured := slices.ContainsFunc(s.Main.Turns, func(turn *transcript.Turn) bool { return turn.Capture != nil })
+	note(captured && c.dropsRequests(), "Captured requests were left out, since they repeat the whole conversation.")
+}
+
+func (c *copier) dropsRequests() bool { return c.turnsLeftOut || c.NoThinking || c.NoToolOutput }
+
+// keptParts returns those of an item's parts that may be shared. isReply says
+// that the item is a sub-agent's answer, which its caller got as tool output.
+func (c *copier) keptParts(item *transcript.Item, isReply bool) []transcript.Part {
+	switch kind := item.Kind; {
+	case c.NoThinking && kind == transcript.Phase:
+		return nil
+	case c.NoToolOutput && kind == transcript.Context,
+		c.historyLeftOut && kind == transcript.Compaction,
+		c.turnsLeftOut && kind == transcript.Rewind: // both sum up other turns
+		return remarkFor(item.Parts)
+	case !c.NoThinking && !c.NoToolOutput:
+		return item.Parts
+	}
+	var kept []transcript.Part
+	for _, part := range item.Parts {
+		isOutput := part.Kind == transcript.Injected || part.Kind == transcript.Output && item.Kind != transcript.Error ||
+			part.Kind == transcript.Prose && isReply
+		switch {
+		case c.NoThinking && part.Kind == transcript.Reasoning:
+		case c.NoToolOutput && isOutput && item.Kind != transcript.System:
+			kept = append(kept, remarkFor([]transcript.Part{part})...)
+		default:
+			kept = append(kept, part)
+		}
+	}
+	return kept
+}
+
+// remarkFor stands in for parts, so that they do not read as having been empty.
+func remarkFor(parts []transcript.Part) []transcript.Part {
+	if len(parts) == 0 {
+		return nil
+	}
+	return []transcript.Part{{Kind: transcript.Remark, Record: parts[0].Record, Text: leftOut}}
+}
+
+// replyStart returns the index from which a turn's items follow its last call.
+func replyStart(turn *transcript.Turn) int {
+	for i, item := range slices.Backward(turn.Items) {
+		if item.Has(transcript.ToolCall) {
+			return i + 1
+		}
+	}
+	return 0
+}

@@ -2,6 +2,8 @@ package renderer
 
 import (
 	"github.com/rundown/rundown/renderer/export"
+	"github.com/rundown/rundown/renderer/export/html"
+	"github.com/rundown/rundown/renderer/export/pack"
 )
 
 // Exports are the output formats, the default first.
@@ -12,7 +14,8 @@ var Exports = []*export.Format{
 
 	// json, events-jsonl, atif
 
-	// html, pack
+	html.Format,
+	pack.Format,
 }
 
 // turnExport writes one turn in full.

@@ -2,12 +2,13 @@ package renderer
 
 import (
 	"github.com/rundown/rundown/renderer/format"
+	"github.com/rundown/rundown/renderer/format/pack"
 )
 
 // Formats are the input formats, in the order in which they are tried. Plain
 // message lists come last, since other formats contain them.
 var Formats = []*format.Format{
-	// pack
+	pack.Format,
 
 	// kokua
 

@@ -78,7 +78,7 @@ func listFile(ctx context.Context, p *place, name string) (found listing) {
 		reachedEnd = in.Skim(log)
 		log.Settle()
 	} else {
-		err = f.ReadFile(in)
+		err = asRefusal(f.ReadFile(in))
 	}
 	if err = errors.Join(err, file.Err()); err != nil {
 		return listing{err: err}
@@ -89,6 +89,16 @@ func listFile(ctx context.Context, p *place, name string) (found listing) {
 	}
 	template.ID = template.ensureID(in.Session)
 	return listing{entries: []*Entry{&template}}
+}
+
+func asRefusal(err error) error {
+	switch {
+	case errors.Is(err, format.ErrTorn):
+		return refuse(ErrBusy, "%v", err)
+	case errors.Is(err, format.ErrNoSession):
+		return refuse(ErrUnrecognised, "%v. %s", err, supported())
+	}
+	return err
 }
 
 func (e *Entry) listingInput(file *source.File, host format.Host) *format.Input {

@@ -3,6 +3,7 @@
 package format
 
 import (
+	"errors"
 	"iter"
 
 	"github.com/rundown/rundown/renderer/scan"
@@ -41,6 +42,12 @@ type Format struct {
 	// ReadFile reads a file that is not JSON; when in.Listing, only its Info.
 	ReadFile func(*Input) error
 }
+
+// ReadFile wraps these errors, so that its file is refused as those of other formats are.
+var (
+	ErrTorn      = errors.New("half-written")
+	ErrNoSession = errors.New("not a session")
+)
 
 // Log reads records into a session. It may be given more after it has settled,
 // when the file grows, and the result must be that of reading them all at once.

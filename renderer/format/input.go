@@ -91,6 +91,13 @@ func (in *Input) tick(offset int64) {
 	}
 }
 
+// Fail keeps, for Err, an error that a reader's own source met in reading a text.
+func (in *Input) Fail(err error) {
+	if in.stop == nil {
+		in.stop = err
+	}
+}
+
 // Stopped says that no more is wanted: a document's reader should leave its loop.
 func (in *Input) Stopped() bool { return in.stop != nil }
 

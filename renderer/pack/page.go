@@ -1,0 +1,106 @@
+package pack
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"io"
+	"math"
+	"strings"
+)
+
+// A shared page is the viewer with a pack in a data block, right after Marker.
+const (
+	Marker     = "<!--rundown:pack-->"
+	blockStart = `<script type="application/octet-stream" id="pack">`
+	blockEnd   = "</script>"
+)
+
+// ErrNoPack is returned for a page that holds no pack.
+var ErrNoPack = errors.New("it is the viewer's page, with nothing packed inside")
+
+// WritePage writes shell with the pack that write produces, in place of any that it has.
+func WritePage(w io.Writer, shell string, write func(io.Writer) error) error {
+	before, after, found := strings.Cut(shell, Marker)
+	if !found {
+		return errors.New("the viewer's page has no place for a session")
+	}
+	if strings.HasPrefix(after, blockStart) {
+		_, after, _ = strings.Cut(after, blockEnd)
+	}
+	if _, err := io.WriteString(w, before+Marker+blockStart); err != nil {
+		return err
+	}
+	encoder := base64.NewEncoder(base64.StdEncoding, w)
+	if err := write(encoder); err != nil {
+		return err
+	}
+	if err := encoder.Close(); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, blockEnd+after)
+	return err
+}
+
+// maxShell is how far into a page its pack may start.
+const maxShell = 32 << 20
+
+// OpenPage opens the pack in a shared page.
+func OpenPage(page io.ReaderAt) (*Pack, error) {
+	start, err := index(page, 0, maxShell, Marker+blockStart)
+	if err == io.EOF {
+		err = ErrNoPack
+	}
+	if err != nil {
+		return nil, err
+	}
+	start += int64(len(Marker + blockStart))
+	end, err := index(page, start, math.MaxInt64, "<")
+	if err == io.EOF {
+		err = ErrCutOff
+	}
+	if err != nil {
+		return nil, err
+	}
+	var last [2]byte
+	if err := readAt(page, last[:], end-2); err != nil {
+		return nil, err
+	}
+	size := (end-start)/4*3 - int64(bytes.Count(last[:], []byte("=")))
+	return Open(base64Section{io.NewSectionReader(page, start, end-start)}, size)
+}
+
+// index finds text in file from an offset on, or returns io.EOF.
+func index(file io.ReaderAt, from, limit int64, text string) (int64, error) {
+	window := make([]byte, 1<<20)
+	for ; from < limit; from += int64(len(window) - len(text)) {
+		n, err := file.ReadAt(window, from)
+		if i := bytes.Index(window[:n], []byte(text)); i >= 0 {
+			return from + int64(i), nil
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	return 0, io.EOF
+}
+
+// base64Section reads any part of what an unbroken run of base64 encodes.
+type base64Section struct{ encoded io.ReaderAt }
+
+func (s base64Section) ReadAt(p []byte, off int64) (int, error) {
+	skip := int(off % 3)
+	encoded := make([]byte, base64.StdEncoding.EncodedLen(skip+len(p)))
+	n, err := s.encoded.ReadAt(encoded, off/3*4)
+	if err != nil && err != io.EOF {
+		return 0, err
+	}
+	decoded, err := base64.StdEncoding.AppendDecode(nil, encoded[:n])
+	if err != nil {
+		return 0, damaged("the page was changed inside its data block")
+	}
+	if n = copy(p, decoded[min(skip, len(decoded)):]); n < len(p) {
+		return n, io.EOF
+	}
+	return n, nil
+}

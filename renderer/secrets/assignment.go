@@ -74,15 +74,31 @@ func afterOperator(text []byte, i int) (int, bool) {
 		if !is(text, i-1, blank) && !is(text, skip(text, i+1, blank), quote) {
 			return i + 1, true // NAME= with nothing after it is empty
 		}
-		return skip(text, i+1, blank), true
+		return skipToValue(text, i+1), true
 	case hasPrefix(rest, ":"):
-		i = skip(text, i+1, blank)
+		i = skipToValue(text, i+1)
 		if typed := skip(text, i, letter); typed > i && hasPrefix(text[typed:], " = ") {
 			i = typed + len(" = ")
 		}
 		return i, true
 	}
 	return 0, false
+}
+
+// skipToValue skips blanks, and a line break too if a string literal follows it.
+func skipToValue(text []byte, i int) int {
+	i = skip(text, i, blank)
+	next := i
+	for _, lineEnd := range []string{"\r", "\n", `\r`, `\n`} {
+		if hasPrefix(text[next:], lineEnd) {
+			next += len(lineEnd)
+		}
+	}
+	next = skip(text, next, blank)
+	if m, ok := quotedValue(text, next); ok && !hasPrefix(text[skip(text, min(skipBackslashes(text, m.end)+1, len(text)), blank):], ":") {
+		return next // and not the first key of an indented map
+	}
+	return i
 }
 
 // quotedValue matches the inside of the string literal at i, which ends on its

@@ -21,7 +21,8 @@ func assignment(text []byte, at int) (match, bool) {
 	name := text[nameStart:nameEnd]
 	if !assigned {
 		isFlag := hasPrefix(name, "--") && is(text, nameEnd, blank) && !is(text, nameEnd+1, hyphen)
-		isTag := text[nameEnd] == '>' && nameStart > 0 && text[nameStart-1] == '<'
+		isTag := text[nameEnd] == '>' && nameStart > 0 && text[nameStart-1] == '<' &&
+			hasPrefix(text[until(within(text, nameEnd, maxValue), nameEnd+1, delimiter):], "</")
 		if !isFlag && !isTag {
 			return match{}, false
 		}
@@ -31,11 +32,14 @@ func assignment(text []byte, at int) (match, bool) {
 	if kind == "" || nameStart > 0 && text[nameStart-1] == '/' && text[nameEnd] == ':' {
 		return match{}, false // the second is grep's output for a file such as /etc/passwd
 	}
+	// NAME=value is a shell's or an env file's, where a bare word is a literal.
+	shell := !has(name, lower) && text[i-1] == '=' && i == nameEnd+1
+	if shell && kind == kindToken {
+		kind = kindSecret
+	}
 	m, ok := quotedValue(text, i)
 	if !ok {
-		// NAME=value is a shell's or an env file's, where a bare word is a literal.
-		shell := !has(name, lower) && text[i-1] == '=' && i == nameEnd+1
-		if m, ok = bareValue(text, i, shell); !ok {
+		if m, ok = bareValue(text, i, shell, kind); !ok {
 			return match{end: m.end}, false
 		}
 	}
@@ -122,12 +126,12 @@ func quotedValue(text []byte, i int) (match, bool) {
 }
 
 // bareValue matches the unquoted value at i, unless it is code or prose.
-func bareValue(text []byte, i int, shell bool) (match, bool) {
+func bareValue(text []byte, i int, shell bool, kind string) (match, bool) {
 	line := within(text, skip(text, i, token68), maxValue)
 	end := until(line, i, delimiter)
 	// In a query or a connection string, the next pair ends the value.
 	for j := i; j < end; j++ {
-		if name := skip(line, j+1, word); bytes.IndexByte([]byte("&;,"), line[j]) >= 0 &&
+		if name := skip(line, j+1, word|dot); bytes.IndexByte([]byte("&;,"), line[j]) >= 0 &&
 			name > j+1 && (hasPrefix(line[name:], "=") || line[j] == ';' && is(line, name, blank)) {
 			end = j
 		}
@@ -145,7 +149,7 @@ func bareValue(text []byte, i int, shell bool) (match, bool) {
 		const leastWord = 8
 		lastOnLine := len(rest) == 0 || rest[0] == '\n' || rest[0] == '\r' || rest[0] == '\\'
 		setting := text[i-1] == '=' || lastOnLine && i >= 2 && text[i-2] == ':' && is(value, 0, lower)
-		if !setting || len(value) < leastWord {
+		if !setting || len(value) < leastWord || kind != kindPassword && has(value, upper) {
 			return m, false
 		}
 	}

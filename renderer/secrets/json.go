@@ -84,7 +84,7 @@ func (s *Scrubber) unquote(token []byte) []byte {
 func (s *Scrubber) valueOf(key, text []byte) []byte {
 	var matches []match
 	if !s.literals.only {
-		if kind := secretKind(key); kind != "" && isSecretValue(kind, text) && (kind == kindPassword || !only(text, digit|dot)) {
+		if kind := secretKind(key); kind != "" && isSecretValue(kind, text) {
 			matches = append(matches, match{0, len(text), kind, string(key) + "="})
 		} else if hasPrefixFold(key[max(0, len(key)-len("authorization")):], "authorization") {
 			if m, ok := headerValue(text, 0); ok {

@@ -8,7 +8,9 @@ import (
 
 const (
 	kindPassword = "password"
-	kindAssigned = "assigned secret"
+	kindSecret   = "secret"
+	kindToken    = "token"
+	kindKey      = "key" // a name that is often, but not always, a credential's
 	longestName  = 96
 )
 
@@ -22,6 +24,8 @@ const (
 	nameSuffixes = " base value prod production dev staging test live old new confirmation b64 "
 	// keyOwners make "key" a credential instead of a map's or a keyboard's.
 	keyOwners = " api access secret private signing encryption master license auth account app client service subscription admin role session "
+	// publicKeys are no credentials, even in an environment variable.
+	publicKeys = " public cache primary sort partition storage gpg "
 	// publicTokens are cursors and pieces of text.
 	publicTokens = " page next continuation pagination sync cancel cancellation progress resume eos bos pad unk sep mask cls stop start end first last max per "
 )
@@ -65,11 +69,14 @@ func secretKind(name []byte) string {
 	case endsIn("password", "passwd", "passphrase"), last == "pwd" && string(name) != "PWD",
 		last == "pass" && (shouted && before != "" || listed(" db smtp mail user admin ", before)):
 		return kindPassword
-	case endsIn("secret", "credential", "credentials", "apikey", "accesskey", "secretkey", "privatekey"),
-		endsIn("token") && !listed(publicTokens, before),
-		last == "key" && (listed(keyOwners, before) || shouted && before != "" && !listed(" public cache primary sort partition storage gpg ", before)),
-		last == "auth":
-		return kindAssigned
+	case endsIn("secret", "secretkey"), last == "key" && before == "secret":
+		return kindSecret
+	case endsIn("apikey", "accesskey", "privatekey"), last == "key" && listed(keyOwners, before),
+		endsIn("token") && !listed(publicTokens, before):
+		return kindToken
+	case endsIn("credential", "credentials"), last == "auth",
+		last == "key" && shouted && before != "" && !listed(publicKeys, before):
+		return kindKey
 	}
 	return ""
 }
@@ -86,7 +93,7 @@ func holdsSecretWord(name []byte) bool {
 }
 
 // isSecretValue reports whether a literal given to a name of this kind is a
-// secret. People choose passwords, so nearly any will do; keys look random.
+// secret. People choose passwords and secrets, so nearly any will do; keys look random.
 func isSecretValue(kind string, value []byte) bool {
 	const leastPassword, leastKey, leastPlainKey = 4, 8, 16
 	if len(value) < leastPassword || isPlaceholder(value) {
@@ -97,8 +104,8 @@ func isSecretValue(kind string, value []byte) bool {
 		isMessage := spaced && (holdsSecretWord(value) || !is(value, 0, alnum))
 		return !isMessage
 	}
-	if spaced || len(value) < leastKey || bytes.Contains(value, []byte("://")) {
+	if spaced || len(value) < leastKey || bytes.Contains(value, []byte("://")) || only(value, digit|dot) && len(value) < leastPlainKey {
 		return false
 	}
-	return looksRandom(value) || len(value) >= leastPlainKey && !has(value, underscore|dot)
+	return kind == kindSecret || looksRandom(value) || len(value) >= leastPlainKey && !has(value, underscore|dot)
 }

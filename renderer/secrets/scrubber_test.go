@@ -48,7 +48,8 @@ var planted = []struct{ text, secret string }{
 	{`api_key: str = "§"`, noise}, {`env["AUTH_TOKEN"] = '§'`, noise}, {`token := "§"`, noise},
 	{"aws_secret_access_key = §", noise[:20] + "/" + noise[20:]}, {"SECRET_KEY_BASE=§", noise}, {"OPENAI_KEY=§", noise},
 	{"/cb?access_token=§&state=1", noise}, {"Server=a;Pwd=§;Database=b", "hunter2"}, {"x-api-key: §", noise},
-	{"apiKey:\n    '§',", noise}, {"login --password § -v", "hunter2"}, {"<password>§</password>", "hunter2"}, {"**Password:** §", "hunter2"},
+	{"apiKey:\n    '§',", noise}, {"JWT_SECRET=§", "super_secret_value"}, {"API_TOKEN=§", "opensesame"}, {"password: §", "secret_pass_123"},
+	{"login --password § -v", "hunter2"}, {"<password>§</password>", "hunter2"}, {"**Password:** §", "hunter2"},
 	{"//r.example/:_authToken=§", noise}, {"SESSION_TOKEN=§ x", strings.Repeat(noise, 40)},
 }
 
@@ -88,7 +89,9 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"http://localhost:3000/@vite/client", "postgres://user:password@host", "https://u:${PASS}@host", "ssh://git@host:22/a",
 		`s.replace("` + keyBegin + `", "").replace("` + keyEnd + `", "")`, keyBegin + "\n...\n" + keyEnd,
 		"-----BEGIN CERTIFICATE-----\n" + keyLine, "/etc/passwd:root:x:0:0", "base64," + b64(`{"version":3,"sources":[]}`),
-		"password:\n  'type': text", "--- PASS: TestRetry1 (0.01s)", "private_key: ./keys/id.pem", "password: z.string().min(8),",
+		"password:\n  'type': text", "ADD_KEY = 0xc0506617", "privateKey = MarshalPKCS1PrivateKey(k)", "password = base64.b16encode(data[8:])", "a.password=null,a.host=1",
+		"http://<user>:<password>@proxy-host", "withCredentials: kEnumerableProperty\n", "privateKey: pair.privateKey1024,",
+		"--- PASS: TestRetry1 (0.01s)", "private_key: ./keys/id.pem", "password: z.string().min(8),",
 	} {
 		in := []byte(text)
 		if got := New().Text(in); string(got) != text || &got[0] != &in[0] {

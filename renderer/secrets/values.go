@@ -47,7 +47,7 @@ func isReference(value []byte) bool {
 	case '[', '(':
 		return last == ']' || last == ')'
 	case '%':
-		return last == '%' || len(value) == 2 || value[1] == '('
+		return last == '%' || len(value) == 2 || value[1] == '(' || bytes.Count(value, []byte("%s")) > 1
 	case '/', '~', '.':
 		return bytes.IndexByte(value, '/') >= 0 && only(value[1:], urlBase64|dot|plusSlash) && !looksRandom(value)
 	}
@@ -83,19 +83,24 @@ func looksRandom(value []byte) bool {
 
 // isCode reports whether an unquoted value, followed by rest, is an expression.
 func isCode(value, rest []byte) bool {
-	value = bytes.TrimLeft(value, "*&!@:")
+	const longestConstant = len("0x00000000")
+	value = bytes.TrimLeft(value, "*&!@:-")
 	name := skip(value, 0, word|dot)
 	if name < len(value) {
 		// A call, an index or a chain. A password may hold such a sign too.
-		return bytes.IndexByte([]byte("([{?"), value[name]) >= 0 && !has(value[:name], digit) ||
-			bytes.Contains(value, []byte("()")) || hasPrefix(value[name:], "::") ||
-			value[len(value)-1] == '(' || value[name] == '!' && has(value, dot) && !has(value, digit)
+		opens := bytes.IndexByte([]byte("([{?"), value[name]) >= 0
+		closes := bytes.ContainsAny(value, ")]") || bytes.ContainsAny(within(rest, 0, 3), ")]") || name == len(value)-1
+		return opens && (closes || !has(value[:name], digit)) || hasPrefix(value[name:], "::") ||
+			value[name] == '!' && has(value, dot) && !has(value, digit)
 	}
-	if looksRandom(value) {
+	switch {
+	case hasPrefix(value, "0x") && len(value) <= longestConstant, has(value, dot) && holdsSecretWord(value):
+		return true
+	case looksRandom(value):
 		return false
-	}
-	if has(value, digit) {
-		return has(value, dot|underscore) && holdsSecretWord(value) || listed(" base64 sha256 uint8array ", string(bytes.ToLower(value)))
+	case has(value, digit):
+		return has(value, underscore) && has(value, lower) && holdsSecretWord(value) && !is(value, len(value)-1, digit) ||
+			listed(" base64 sha256 uint8array ", string(bytes.ToLower(value)))
 	}
 	return has(value, dot|underscore) || holdsSecretWord(value) || len(rest) > 0 && bytes.IndexByte([]byte(",)<"), rest[0]) >= 0
 }

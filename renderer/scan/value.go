@@ -236,13 +236,13 @@ func Parse(data []byte) Value {
 func ParseText(text lazy.Text) Value { return Parse(text.Append(nil)) }
 
 // Memory returns data as a File.
-func Memory(data []byte) File { return memory{bytes.NewReader(data), data} }
+func Memory(data []byte) File { return &memory{bytes.NewReader(data), data} }
 
 type memory struct {
 	*bytes.Reader
 	data []byte
 }
 
-func (m memory) AppendSpan(dst []byte, off int64, n int) []byte {
+func (m *memory) AppendSpan(dst []byte, off int64, n int) []byte {
 	return append(dst, m.data[off:off+int64(n)]...)
 }

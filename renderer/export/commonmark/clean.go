@@ -1,0 +1,91 @@
+package commonmark
+
+import "encoding/binary"
+
+// cleaner takes terminal codes and control characters out of a text that comes
+// in pieces of whole characters, and makes every line end in LF.
+type cleaner struct {
+	onlyLineEnds bool
+	state        cleanerState
+}
+
+type cleanerState uint8
+
+const (
+	inText cleanerState = iota
+	afterCR
+	afterEscape
+	inIntermediate // ESC ( B
+	inSequence     // ESC [ 31 m
+	inCommand      // ESC ] title BEL
+)
+
+const escape = 0x1b
+
+func (c *cleaner) append(dst, text []byte) []byte {
+	for len(text) > 0 {
+		if c.state != inText {
+			if c.consume(text[0]) {
+				text = text[1:]
+			}
+			continue
+		}
+		n := ordinary(text)
+		if dst, text = append(dst, text[:n]...), text[n:]; len(text) == 0 {
+			break
+		}
+		switch b := text[0]; {
+		case b == '\r':
+			dst, c.state = append(dst, '\n'), afterCR
+		case c.onlyLineEnds:
+			dst = append(dst, b)
+		case b == escape:
+			c.state = afterEscape
+		case b == 0xc2:
+			text = text[1:]
+		}
+		text = text[1:]
+	}
+	return dst
+}
+
+// consume reports whether b belongs to the code that is under way. No code runs
+// past the end of its line, so a broken one hides little.
+func (c *cleaner) consume(b byte) bool {
+	was := c.state
+	c.state = inText
+	switch {
+	case was == afterCR:
+		return b == '\n'
+	case b < ' ' || b > '~' && was != inCommand:
+		return false
+	case was == inCommand, was == afterEscape && b == ']':
+		c.state = inCommand
+	case was == afterEscape && b == '[', was == inSequence && b < '@':
+		c.state = inSequence
+	case b < '0':
+		c.state = inIntermediate
+	}
+	return true
+}
+
+// ordinary counts the bytes before text's first control character, tab and LF apart.
+func ordinary(text []byte) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	i := 0
+	for i < len(text) {
+		for ; i+8 <= len(text); i += 8 {
+			// Eight bytes are skipped at once when all are printable ASCII.
+			if word := binary.LittleEndian.Uint64(text[i:]); ((word-' '*ones)|(word+ones)|word)&highs != 0 {
+				break
+			}
+		}
+		for end := min(i+8, len(text)); i < end; i++ {
+			b := text[i]
+			if b < ' ' && b != '\n' && b != '\t' || b == 0x7f || b == 0xc2 && i+1 < len(text) && text[i+1] < 0xa0 {
+				return i
+			}
+		}
+	}
+	return i
+}

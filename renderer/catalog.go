@@ -25,7 +25,11 @@ type Catalog struct {
 	Problems []error
 	// Others are the files that are not sessions, each with what it is instead.
 	Others []error
+	// Consider, if set, says by name which files in a folder may be sessions. The
+	// rest are not read, unless a session refers to them.
+	Consider func(name string) bool
 
+	onDisk  []*place
 	all     []*Entry
 	closers []io.Closer
 }
@@ -49,6 +53,9 @@ type place struct {
 	tree    *source.Tree
 	root    string   // the tree's folder on disk, if it has one
 	entries []*Entry // found so far
+	top     string   // the file that was opened in root, or "." for all of it
+	stamps  map[string]stamp // of its files, at the last Rescan
+	archive string   // the file on disk that holds the tree, if it is an archive
 	// unlisted is a folder whose other files are read only if a session names a relative.
 	unlisted string
 }
@@ -81,7 +88,7 @@ func (c *Catalog) add(ctx context.Context, p *place, names []string) error {
 		if info, err := fs.Stat(p.tree.FS(), name); err != nil {
 			return err
 		} else if info.IsDir() {
-			files = append(files, p.tree.Under(name, maxFolderDepth)...)
+			files = append(files, c.candidates(p, name)...)
 		} else {
 			files = append(files, name)
 		}
@@ -95,6 +102,14 @@ func (c *Catalog) add(ctx context.Context, p *place, names []string) error {
 	c.addFiles(ctx, p, files, 0)
 	c.arrange()
 	return ctx.Err()
+}
+
+func (c *Catalog) candidates(p *place, folder string) []string {
+	names := p.tree.Under(folder, maxFolderDepth)
+	if c.Consider == nil {
+		return names
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !c.Consider(name) })
 }
 
 func (c *Catalog) addFiles(ctx context.Context, p *place, files []string, depth int) {
@@ -112,7 +127,7 @@ func (c *Catalog) addFiles(ctx context.Context, p *place, files []string, depth 
 		if found.archive != nil && depth == maxArchiveDepth {
 			c.Problems = append(c.Problems, refuse(ErrUnrecognised, "%s is an archive nested more than %d deep", found.kept.Path, maxArchiveDepth))
 		} else if found.archive != nil {
-			c.addFiles(ctx, &place{tree: found.archive}, found.archive.Under(".", maxFolderDepth), depth+1)
+			c.addFiles(ctx, &place{tree: found.archive, archive: p.diskPath(found.kept.Path)}, found.archive.Under(".", maxFolderDepth), depth+1)
 		}
 	}
 }

@@ -67,7 +67,8 @@ func (c *Catalog) AddPath(ctx context.Context, name string) error {
 		return err
 	}
 	c.closers = append(c.closers, root)
-	p.tree, p.root = source.NewTree(root.FS()), folder
+	p.tree, p.root, p.top = source.NewTree(root.FS()), folder, base
+	c.onDisk = append(c.onDisk, p)
 	return c.add(ctx, p, []string{base})
 }
 

@@ -2,7 +2,9 @@ package format
 
 import (
 	"errors"
+	"maps"
 	"path"
+	"slices"
 
 	"github.com/rundown/rundown/renderer/lazy"
 	"github.com/rundown/rundown/renderer/scan"
@@ -23,6 +25,7 @@ type Input struct {
 	own       *transcript.File
 	opened    map[string]*source.File
 	followers []*follower
+	used      map[string]bool
 	interned  map[string]string
 	spare     []transcript.Record
 	stop      error
@@ -136,8 +139,22 @@ func (in *Input) Under(relative string, depth int) []string {
 // Attachment returns a file's content, to be read when it is needed: lazy.Plain
 // for text and lazy.Binary for an image.
 func (in *Input) Attachment(name string, form lazy.Form) (lazy.Text, bool) {
-	return in.tree.Text(name, form)
+	text, ok := in.tree.Text(name, form)
+	if ok {
+		in.use(name)
+	}
+	return text, ok
 }
+
+func (in *Input) use(name string) {
+	if in.used == nil {
+		in.used = map[string]bool{}
+	}
+	in.used[name] = true
+}
+
+// Used returns the names of the other files that the reader has asked for, sorted.
+func (in *Input) Used() []string { return slices.Sorted(maps.Keys(in.used)) }
 
 // Small returns the JSON of a short side file, given as for Beside. It is Missing
 // if the file is absent or is not JSON.
@@ -151,6 +168,7 @@ func (in *Input) Small(relative string) scan.Value {
 		return scan.Value{}
 	}
 	defer func() { _ = file.Close() }()
+	in.use(name)
 	record, _ := scan.NewDocumentReader(file).Next()
 	return scan.ParseText(record.Value.JSON())
 }
@@ -176,6 +194,8 @@ func (in *Input) Open(name string) *source.File {
 		var err error
 		if file, err = in.tree.Open(name); err != nil {
 			in.Session.Warn("%s could not be opened: %v.", path.Base(name), err)
+		} else {
+			in.use(name)
 		}
 		if in.opened == nil {
 			in.opened = map[string]*source.File{}

@@ -1,0 +1,10 @@
+// Command rundown lists, counts, exports and serves the sessions of AI agents.
+package main
+
+import (
+	"os"
+
+	"github.com/rundown/rundown/internal/command"
+)
+
+func main() { os.Exit(command.Main(os.Args[1:])) }

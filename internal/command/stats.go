@@ -1,0 +1,29 @@
+package command
+
+import (
+	"io"
+
+	"github.com/rundown/rundown/internal/report"
+	"github.com/rundown/rundown/renderer"
+)
+
+type statsCommand struct {
+	Session sessionArgs `embed:""`
+	JSON    bool        `name:"json" help:"Print JSON."`
+}
+
+func (s *statsCommand) Run(c *console) error {
+	return s.Session.with(c, func(_ *renderer.Catalog, session *renderer.Session) error {
+		stats := report.NewStats(session.Session)
+		if err := session.Err(); err != nil {
+			return err
+		}
+		c.warn(stats.Warnings...)
+		return c.print(func(w io.Writer) error {
+			if s.JSON {
+				return report.WriteJSON(w, stats)
+			}
+			return stats.Write(w)
+		})
+	})
+}

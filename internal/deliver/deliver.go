@@ -1,0 +1,129 @@
+// Package deliver puts an export in a file, and says what it put there. The
+// command and the MCP server give the same answer.
+package deliver
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rundown/rundown/internal/discover"
+	"github.com/rundown/rundown/internal/save"
+	"github.com/rundown/rundown/renderer"
+	"github.com/rundown/rundown/site/bundle"
+)
+
+// ErrSource matches the refusal to write over a file that sessions are read from.
+var ErrSource = errors.New("source files are never changed; choose another name with -o")
+
+// Job is one export.
+type Job struct {
+	Session *renderer.Session
+	Options renderer.Options
+	// Sources are files that must not be replaced, besides the session's own.
+	Sources []string
+	// Progress, if set, is told how many bytes have been written.
+	Progress func(written int64)
+}
+
+// ToFile writes the export to path, whole or not at all.
+func (j Job) ToFile(ctx context.Context, path string) (*Receipt, error) {
+	if _, err := j.Options.Check(j.Session); err != nil {
+		return nil, err
+	}
+	if err := j.Spares(path); err != nil {
+		return nil, err
+	}
+	draft, err := save.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	defer draft.Discard()
+	folder, hasAssets := strings.TrimSuffix(path, filepath.Ext(path))+".assets", false
+	j.Options.AssetFolder = filepath.Base(folder)
+	j.Options.Asset = func(name string) (io.WriteCloser, error) {
+		hasAssets = true
+		return draft.Asset(folder, name)
+	}
+	receipt, err := j.ToStream(ctx, draft)
+	if err != nil {
+		return nil, err
+	}
+	if hasAssets {
+		if err := j.sparesFolder(folder); err != nil {
+			return nil, err
+		}
+		receipt.Assets, _ = filepath.Abs(folder)
+	}
+	if receipt.Path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	return receipt, draft.Commit()
+}
+
+// ToStream writes the export to w.
+func (j Job) ToStream(ctx context.Context, w io.Writer) (*Receipt, error) {
+	j.Options.Shell = func() (string, error) {
+		page, err := bundle.Page(renderer.Version)
+		return string(page), err
+	}
+	m := &meter{ctx: ctx, out: w, progress: j.Progress}
+	if err := renderer.Export(m, j.Session, j.Options); err != nil {
+		return nil, err
+	}
+	return j.receipt(m), nil
+}
+
+// Spares returns an error if path is a source file under any name.
+func (j Job) Spares(path string) error {
+	target, err := os.Stat(path)
+	if err != nil || !target.Mode().IsRegular() {
+		return nil
+	}
+	for _, source := range j.sources() {
+		if info, err := os.Stat(source); err == nil && os.SameFile(info, target) {
+			return fmt.Errorf("%s is a file that sessions are read from, and %w", path, ErrSource)
+		}
+	}
+	return nil
+}
+
+func (j Job) sparesFolder(folder string) error {
+	real, err := discover.Resolve(folder)
+	if err != nil {
+		return nil
+	}
+	for _, source := range j.sources() {
+		if discover.Within(real, source) {
+			return fmt.Errorf("%s holds files that sessions are read from, and %w", folder, ErrSource)
+		}
+	}
+	return nil
+}
+
+func (j Job) sources() []string { return append(j.Session.DiskPaths(), j.Sources...) }
+
+// meter counts what passes through it, and stops when its context ends.
+type meter struct {
+	ctx          context.Context
+	out          io.Writer
+	progress     func(int64)
+	bytes, lines int64
+}
+
+func (m *meter) Write(p []byte) (int, error) {
+	if err := m.ctx.Err(); err != nil {
+		return 0, err
+	}
+	m.bytes += int64(len(p))
+	m.lines += int64(bytes.Count(p, []byte{'\n'}))
+	if m.progress != nil {
+		m.progress(m.bytes)
+	}
+	return m.out.Write(p)
+}

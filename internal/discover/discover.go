@@ -1,0 +1,160 @@
+// Package discover finds the sessions that a command is about: those in the
+// given paths, or else those in the places where agents keep them.
+package discover
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/rundown/rundown/renderer"
+	"github.com/rundown/rundown/renderer/format"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Scope says where to look. With neither Paths nor StateDirs, it is this machine.
+type Scope struct {
+	Paths     []string
+	StateDirs []string
+	Project   string // only sessions that ran in this folder or below it
+	Stdin     io.Reader
+}
+
+// IsMachine says whether no place was named.
+func (s Scope) IsMachine() bool { return len(s.Paths)+len(s.StateDirs) == 0 }
+
+// Places returns the files and folders to look in. Those of the machine exist.
+func (s Scope) Places() []string {
+	if !s.IsMachine() {
+		return slices.Concat(s.Paths, s.StateDirs)
+	}
+	home, _ := os.UserHomeDir()
+	return Homes(format.Machine{OS: runtime.GOOS, Home: home, Getenv: os.Getenv})
+}
+
+// Homes returns the existing places in which agents keep their sessions, leaving
+// out those that lie in another.
+func Homes(machine format.Machine) (homes []string) {
+	var found []string
+	for _, f := range renderer.Formats {
+		if f.Homes == nil {
+			continue
+		}
+		for _, home := range f.Homes(machine) {
+			// With no home folder, a relative path would be the current folder's.
+			if machine.Home == "" && !filepath.IsAbs(home) {
+				continue
+			}
+			if real, err := Resolve(home); err == nil {
+				found = append(found, real)
+			}
+		}
+	}
+	slices.Sort(found)
+	for _, candidate := range found {
+		if !slices.ContainsFunc(homes, func(home string) bool { return Within(home, candidate) }) {
+			homes = append(homes, candidate)
+		}
+	}
+	return homes
+}
+
+// Resolve returns the absolute path, free of links, of something that exists.
+func Resolve(name string) (string, error) {
+	real, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return "", err
+	}
+	if real, err = filepath.Abs(real); err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(real)
+}
+
+// Within says whether name is folder or lies below it.
+func Within(folder, name string) bool {
+	relative, err := filepath.Rel(folder, name)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// ErrNoPath matches the error for a named place that does not exist.
+var ErrNoPath = errors.New("no such file or folder")
+
+// List finds the sessions. The caller closes the catalog.
+func (s Scope) List(ctx context.Context) (*renderer.Catalog, error) {
+	c := &renderer.Catalog{}
+	if len(s.Paths) == 0 {
+		c.Consider = namedLikeSession
+	}
+	seen := map[string]bool{}
+	for _, place := range s.Places() {
+		if real, err := Resolve(place); err == nil && place != Stdin && isFileOrFolder(real) {
+			place = real
+		}
+		if seen[place] {
+			continue
+		}
+		seen[place] = true
+		if err := s.add(ctx, c, place); err != nil && s.IsMachine() {
+			c.Problems = append(c.Problems, err)
+		} else if err != nil {
+			return nil, errors.Join(err, c.Close())
+		}
+	}
+	if len(s.Paths) == 0 {
+		c.Others = nil // agents keep all sorts of files beside their sessions
+	}
+	return c, s.Narrow(c)
+}
+
+func isFileOrFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && (info.IsDir() || info.Mode().IsRegular())
+}
+
+func (s Scope) add(ctx context.Context, c *renderer.Catalog, place string) error {
+	if place == Stdin {
+		return c.AddReader(ctx, "standard input", s.Stdin)
+	}
+	err := c.AddPath(ctx, place)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: %w", place, ErrNoPath)
+	}
+	return err
+}
+
+// namedLikeSession spares reading the tool output, images and databases of a
+// state folder. Agents do not rename their own files.
+func namedLikeSession(name string) bool {
+	base := path.Base(name)
+	return strings.Contains(base, ".json") && !strings.HasSuffix(base, ".meta.json")
+}
+
+// Narrow takes the sessions of other projects out of the catalog's entries.
+func (s Scope) Narrow(c *renderer.Catalog) error {
+	if s.Project == "" {
+		return nil
+	}
+	absolute, err := filepath.Abs(s.Project)
+	if err != nil {
+		return err
+	}
+	spellings := []string{s.Project, absolute} // as given, it may be another system's path
+	if real, err := Resolve(absolute); err == nil {
+		spellings = append(spellings, real)
+	}
+	c.Entries = slices.DeleteFunc(c.Entries, func(e *renderer.Entry) bool {
+		return e.Project == "" || !slices.ContainsFunc(spellings, func(folder string) bool { return Within(folder, e.Project) })
+	})
+	return nil
+}

@@ -1,0 +1,57 @@
+package report
+
+import (
+	"cmp"
+	"io"
+	"strings"
+
+	"github.com/rundown/rundown/renderer"
+	"github.com/rundown/rundown/renderer/secrets"
+)
+
+// Listed is a session in a listing. What its file does not record is null.
+type Listed struct {
+	ID      string  `json:"id"`
+	Title   string  `json:"title"`
+	Format  string  `json:"format"`
+	Agent   string  `json:"agent"`
+	Mode    *string `json:"mode"`
+	Project *string `json:"project"`
+	Created *string `json:"created"`
+	Updated *string `json:"updated"`
+	Path    *string `json:"path"` // of its file or archive
+	Bytes   int64   `json:"bytes"`
+}
+
+// List describes sessions for programs.
+func List(entries []*renderer.Entry) []Listed {
+	listed, scrubber := make([]Listed, len(entries)), secrets.New()
+	for i, e := range entries {
+		listed[i] = Listed{
+			ID: e.ID, Title: Title(e.Info), Format: e.Format, Agent: e.Agent,
+			Mode: nullable(scrubber.String(e.Mode)), Project: nullable(scrubber.String(e.Project)),
+			Created: nullable(e.ISO(e.Created)), Updated: nullable(e.ISO(e.LastUpdate())),
+			Path: nullable(e.DiskPath()), Bytes: e.Size,
+		}
+	}
+	return listed
+}
+
+// WriteList describes sessions for people, a labelled block each.
+func WriteList(w io.Writer, entries []*renderer.Entry) error {
+	blocks, scrubber := make([]string, len(entries)), secrets.New()
+	for i, e := range entries {
+		var b block
+		b.add("Updated", cmp.Or(e.Second(e.LastUpdate()), "not recorded"))
+		b.add("Title", cmp.Or(Title(e.Info), untitled))
+		b.add("Agent", e.Agent)
+		b.add("Mode", scrubber.String(e.Mode))
+		b.add("Project", scrubber.String(e.Project))
+		b.add("ID", e.ID)
+		blocks[i] = b.String()
+	}
+	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
+	return err
+}
+
+const untitled = "(untitled)"

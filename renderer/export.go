@@ -16,6 +16,8 @@ import (
 type Options struct {
 	Format string // the Name of one of Exports
 	export.Options
+	// TurnGiven says that a Turn of 0 was asked for, and so is out of range.
+	TurnGiven bool
 	// Share says what to take out first. The verbatim formats refuse all but KeepSecrets.
 	Share share.Options
 	// Replaced, if set, is told at the end which secrets were replaced.
@@ -66,7 +68,7 @@ func (o Options) Check(s *Session) (*export.Format, error) {
 		return nil, refuse(ErrOption, "one turn in full and the raw formats are verbatim, so nothing can be left out of them or redacted")
 	case s != nil && !o.Share.Turns.Fits(s.Main):
 		return nil, refuse(ErrOption, "turns %s are out of range; %s", o.Share.Turns, turnsOf(s))
-	case o.Turn == 0:
+	case o.Turn == 0 && !o.TurnGiven:
 		return f, nil
 	case name != "md":
 		return nil, refuse(ErrOption, "one turn in full is written as Markdown only, not as %s", name)

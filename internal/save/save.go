@@ -39,7 +39,7 @@ const (
 
 // Draft is a file that is being written. Always call Discard, even after Commit.
 type Draft struct {
-	file *os.File
+	file        *os.File
 	target      string
 	stage       string
 	assetFolder string // where the assets go, once there is one

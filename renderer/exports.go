@@ -3,12 +3,14 @@ package renderer
 import (
 	"github.com/rundown/rundown/renderer/export"
 	"github.com/rundown/rundown/renderer/export/html"
+	"github.com/rundown/rundown/renderer/export/markdown"
 	"github.com/rundown/rundown/renderer/export/pack"
+	"github.com/rundown/rundown/renderer/export/turn"
 )
 
 // Exports are the output formats, the default first.
 var Exports = []*export.Format{
-	// markdown
+	markdown.Format,
 
 	// raw, raw-json
 
@@ -19,4 +21,4 @@ var Exports = []*export.Format{
 }
 
 // turnExport writes one turn in full.
-var turnExport *export.Format
+var turnExport = turn.Format

@@ -2,6 +2,7 @@ package renderer
 
 import (
 	"github.com/rundown/rundown/renderer/format"
+	"github.com/rundown/rundown/renderer/format/claudecode"
 	"github.com/rundown/rundown/renderer/format/pack"
 )
 
@@ -12,7 +13,7 @@ var Formats = []*format.Format{
 
 	// kokua
 
-	// claudecode
+	claudecode.Format,
 
 	// codex
 

@@ -76,6 +76,7 @@ func identity(secret []byte, kind string) []byte {
 		for _, lineEnd := range []string{`\r`, `\n`, `\`, "\r", "\n"} {
 			plain = bytes.ReplaceAll(plain, []byte(lineEnd), nil)
 		}
+		return within(plain, 0, 256) // a cut may hide the rest
 	}
 	return plain
 }

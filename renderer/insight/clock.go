@@ -1,0 +1,188 @@
+package insight
+
+import (
+	"github.com/rundown/rundown/renderer/opt"
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+type interval struct{ from, to transcript.Time }
+
+func (i *interval) cover(other interval) {
+	switch {
+	case other.from == 0:
+	case i.from == 0:
+		*i = other
+	default:
+		i.from, i.to = min(i.from, other.from), max(i.to, other.to)
+	}
+}
+
+type stretch struct {
+	interval
+	lane  Lane
+	name  string
+	time  Time
+	place Place
+}
+
+// pace is the times of one turn of the main agent.
+type pace struct {
+	interval
+	model, tools Time
+}
+
+func (p pace) elapsed(turn *transcript.Turn) Time {
+	if turn.Duration.Known() {
+		return Time{Millis: turn.Duration}
+	}
+	return between(p.from, p.to)
+}
+
+// clock turns items into stretches.
+type clock struct {
+	session *transcript.Session
+	emit    func(stretch)
+	paces   map[*transcript.Turn]*pace
+	untimed int
+}
+
+func (c *clock) run() {
+	c.untimed = 0
+	var last transcript.Time // of the main agent's latest event in this turn
+	var current *pace
+	var currentTurn *transcript.Turn
+	eachItem(c.session, func(in scope, item *transcript.Item) {
+		main := in.agent == c.session.Main
+		if main && in.turn != currentTurn {
+			currentTurn, last = in.turn, in.turn.Time
+			current = &pace{interval: interval{last, last}}
+			c.paces[in.turn] = current
+		}
+		if main {
+			last = c.work(in, item, current, last)
+		}
+		c.failures(in, item)
+	})
+	for _, turn := range c.session.Main.Turns {
+		if p := c.paces[turn]; p != nil && turn.Number > 0 {
+			c.emit(stretch{p.interval, TurnLane, "", p.elapsed(turn), Place{Turn: turn.Number}})
+		}
+	}
+	for _, agent := range c.session.Detached {
+		c.agent(agent, Place{})
+	}
+}
+
+// work emits an item of the main agent, and returns the time of its last event.
+func (c *clock) work(in scope, item *transcript.Item, p *pace, last transcript.Time) transcript.Time {
+	stored := storedAt(item)
+	record := func(s stretch, sum *Time) {
+		if sum.add(s.time); !s.time.Millis.Known() {
+			c.untimed++
+		}
+		p.cover(s.interval)
+		c.emit(s)
+	}
+	switch item.Kind {
+	case transcript.Prompt, transcript.Error, transcript.Interrupt:
+		p.cover(interval{item.Time, item.Time})
+	default:
+	}
+	if step := item.Step; step != nil && !step.Internal {
+		span, time := modelInterval(item, last, stored)
+		record(stretch{span, ModelLane, step.Model, time, in.place(item.Record)}, &p.model)
+	}
+	last = max(last, stored)
+	if item.Agent != nil {
+		c.agent(item.Agent, in.place(item.Record))
+	}
+	for i := range item.Parts {
+		if part := &item.Parts[i]; part.Call != nil && item.Kind != transcript.Orphan {
+			call := in.call(item, part)
+			record(stretch{call.interval(), ToolLane, call.Name, call.Time(), call.Place}, &p.tools)
+			last = max(last, call.Ended)
+			for _, agent := range call.Agents {
+				c.agent(agent, call.Place)
+			}
+		}
+	}
+	return last
+}
+
+// storedAt is the time of an item's last part: a response may take several records.
+func storedAt(item *transcript.Item) transcript.Time {
+	at := item.Time
+	for i := range item.Parts {
+		if r := item.Parts[i].Record; r != nil && r != item.Record {
+			at = max(at, r.Time)
+		}
+	}
+	return at
+}
+
+func modelInterval(item *transcript.Item, last, stored transcript.Time) (interval, Time) {
+	recorded := Time{Millis: item.Step.Duration}
+	length := micros(recorded.Millis)
+	switch {
+	case stored == 0:
+		return interval{}, recorded
+	case !recorded.Millis.Known() && item.Kind == transcript.Response && last != 0 && last < stored:
+		return interval{last, stored}, between(last, stored)
+	case stored-last >= length/2: // stamped when it ended
+		return interval{stored - length, stored}, recorded
+	}
+	return interval{item.Time, item.Time + length}, recorded
+}
+
+func (c *CallAt) interval() interval {
+	length := micros(c.Time().Millis)
+	switch {
+	case c.Ended > c.asked:
+		return interval{c.Ended - length, c.Ended}
+	case c.asked == 0:
+		return interval{}
+	}
+	return interval{c.asked, c.asked + length}
+}
+
+// micros keeps a nonsensical duration from overflowing the axis.
+func micros(millis opt.Int) transcript.Time {
+	const year = 365 * 24 * 3600 * 1000
+	return transcript.Time(min(max(millis.OrZero(), 0), year) * 1000)
+}
+
+// agent emits each turn of a sub-agent, which may sleep between them.
+func (c *clock) agent(agent *transcript.Agent, place Place) {
+	for _, turn := range agent.Turns {
+		var span interval
+		for _, item := range turn.Items {
+			if turn.StandingOf(item) == transcript.Inherited {
+				continue
+			}
+			if place == (Place{}) {
+				place.Record = item.Record.Number()
+			}
+			span.cover(interval{item.Time, storedAt(item)})
+			for call := range item.Calls() {
+				span.cover(interval{call.Ended, call.Ended})
+			}
+		}
+		if turn.Start != transcript.Preamble || span.to > span.from {
+			c.emit(stretch{span, AgentLane, agent.Name, between(span.from, span.to), place})
+		}
+	}
+}
+
+func (c *clock) failures(in scope, item *transcript.Item) {
+	if item.Kind == transcript.Error {
+		c.emit(stretch{interval{item.Time, item.Time}, FailureLane, "Error", Time{}, in.place(item.Record)})
+	}
+	for i := range item.Parts {
+		if part := &item.Parts[i]; part.Call != nil && part.Call.Failed() && item.Kind != transcript.Orphan {
+			call := in.call(item, part)
+			at := call.interval().to
+			c.emit(stretch{interval{at, at}, FailureLane, call.Name, Time{}, call.Place})
+		}
+	}
+}
+

@@ -1,0 +1,46 @@
+// Package insight works out where a session's time and tokens went, what they would
+// cost, and which files it changed. However long the session, the results are small:
+// neighbours are grouped and rankings are cut, and each table says when.
+package insight
+
+import (
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+// Overview is the figures that need no text. ReadPayloads gives the rest.
+type Overview struct {
+	Session  *transcript.Session
+	Figures  transcript.Figures
+	Timeline Timeline
+	Context  Context
+	// Each of the three adds up to Figures.Total.
+	Turns, Models, Agents []Spending
+	TurnsPerRow           int
+	Tools                 []ToolUse
+	Slowest               []Ranked  // by milliseconds
+	Estimate              *Estimate // nil without prices
+}
+
+// NewOverview sums s up. prices may be nil.
+func NewOverview(s *transcript.Session, prices *Prices) *Overview {
+	o := &Overview{Session: s, Figures: s.Count(), Context: newContext(s)}
+	var priced *transcript.Session
+	if prices != nil {
+		priced, o.Estimate = reprice(s, prices)
+	}
+	var paces map[*transcript.Turn]*pace
+	o.Timeline, paces = newTimeline(s)
+	o.byTurn(priced, paces)
+	o.Models = rollup((*transcript.Session).ByModel, s, priced, "model")
+	o.Agents = rollup((*transcript.Session).ByAgent, s, priced, "agent")
+	o.Tools, o.Slowest = newTools(s)
+	return o
+}
+
+// Elapsed is the time from the first event to the last.
+func (o *Overview) Elapsed() Time { return between(o.Timeline.Start, o.Timeline.End) }
+
+// Active is Elapsed without the idle gaps.
+func (o *Overview) Active() Time {
+	return between(o.Timeline.Start, o.Timeline.End-transcript.Time(o.Timeline.Idle*1000))
+}

@@ -1,0 +1,142 @@
+package insight
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/rundown/rundown/renderer/opt"
+	"github.com/rundown/rundown/renderer/phrase"
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+const (
+	maxTurnRows   = 60
+	maxRollupRows = 30
+)
+
+// Spending is the figures of some turns, a model or an agent.
+type Spending struct {
+	transcript.Totals
+	Name     string
+	Place    Place
+	Estimate opt.Float
+	// EstimateShort says that Estimate leaves out calls whose model has no price.
+	EstimateShort bool
+	// The times of turns; models and agents have none.
+	Elapsed, Model, Tools Time
+	// Rest marks the row for what belongs to no turn.
+	Rest bool
+}
+
+func (s *Spending) addEstimate(priced transcript.Totals) {
+	s.Estimate = s.Estimate.Plus(priced.Cost)
+	s.EstimateShort = s.EstimateShort || priced.CostCalls < priced.TokenCalls
+}
+
+// byTurn gives each turn with its sub-agents a row, or each run of turns. What
+// comes before the first turn joins it.
+func (o *Overview) byTurn(priced *transcript.Session, paces map[*transcript.Turn]*pace) {
+	o.TurnsPerRow = groupSize(o.Figures.Total.Turns, maxTurnRows)
+	var row, sum Spending
+	var last int
+	finish := func() {
+		row.Name = numbered("Turn", row.Place.Turn, last)
+		sum.Add(row.Totals)
+		sum.Estimate = sum.Estimate.Plus(row.Estimate)
+		o.Turns, row = append(o.Turns, row), Spending{}
+	}
+	for i, turn := range o.Session.Main.Turns {
+		if turn.Number > 0 {
+			if row.Turns == o.TurnsPerRow {
+				finish()
+			}
+			if last = turn.Number; row.Place.Turn == 0 {
+				row.Place.Turn = last
+			}
+		}
+		row.Add(turn.Count().Total)
+		if priced != nil {
+			row.addEstimate(priced.Main.Turns[i].Count().Total)
+		}
+		if p := paces[turn]; p != nil {
+			if turn.Number > 0 {
+				row.Elapsed.add(p.elapsed(turn))
+			}
+			row.Model.add(p.model)
+			row.Tools.add(p.tools)
+		}
+	}
+	if row.Turns > 0 {
+		finish()
+	}
+	if rest := o.rest(sum); rest != (Spending{}) {
+		rest.Name, rest.Rest = "Not tied to a turn", true
+		o.Turns = append(o.Turns, rest)
+	}
+}
+
+// rest is what the totals hold beyond the turns: detached sub-agents, and figures
+// that were recorded for the session as a whole.
+func (o *Overview) rest(turns Spending) (rest Spending) {
+	less := func(total, part opt.Int) opt.Int {
+		if total == part || !total.Known() {
+			return opt.Int{}
+		}
+		return opt.IntOf(total.OrZero() - part.OrZero())
+	}
+	lessDollars := func(total, part opt.Float) opt.Float {
+		const rounding = 1e-7
+		if !total.Known() || part.Known() && math.Abs(total.OrZero()-part.OrZero()) < rounding {
+			return opt.Float{}
+		}
+		return opt.FloatOf(total.OrZero() - part.OrZero())
+	}
+	total := o.Figures.Total
+	rest.ToolCalls, rest.FailedCalls = total.ToolCalls-turns.ToolCalls, total.FailedCalls-turns.FailedCalls
+	rest.ModelCalls = less(total.ModelCalls, turns.ModelCalls)
+	rest.Input, rest.Output = less(total.Input, turns.Input), less(total.Output, turns.Output)
+	rest.Reasoning = less(total.Reasoning, turns.Reasoning)
+	rest.CacheRead, rest.CacheWrite = less(total.CacheRead, turns.CacheRead), less(total.CacheWrite, turns.CacheWrite)
+	rest.Cost = lessDollars(total.Cost, turns.Cost)
+	if o.Estimate != nil {
+		rest.Estimate = lessDollars(o.Estimate.USD, turns.Estimate)
+	}
+	return rest
+}
+
+// rollup puts the estimates beside the recorded figures of the same name.
+func rollup(by func(*transcript.Session) []transcript.RollupRow, s, priced *transcript.Session, noun string) (rows []Spending) {
+	index := map[string]int{}
+	for i, row := range by(s) {
+		index[row.Name], rows = i, append(rows, Spending{Totals: row.Totals, Name: row.Name})
+	}
+	if priced != nil {
+		for _, row := range by(priced) {
+			if _, known := index[row.Name]; !known && row.Cost.Known() {
+				index[row.Name], rows = len(rows), append(rows, Spending{Name: row.Name})
+			}
+			if i, known := index[row.Name]; known {
+				rows[i].addEstimate(row.Totals)
+			}
+		}
+	}
+	return gather(rows, noun)
+}
+
+// gather keeps the rows that used most tokens, and sums the others.
+func gather(rows []Spending, noun string) []Spending {
+	if len(rows) <= maxRollupRows {
+		return rows
+	}
+	slices.SortStableFunc(rows, func(a, b Spending) int {
+		return cmp.Compare(b.Input.Plus(b.Output).OrZero(), a.Input.Plus(a.Output).OrZero())
+	})
+	kept, rest := rows[:maxRollupRows-1], rows[maxRollupRows-1:]
+	others := Spending{Name: phrase.Count(len(rest), "other "+noun)}
+	for _, row := range rest {
+		others.Add(row.Totals)
+		others.Estimate, others.EstimateShort = others.Estimate.Plus(row.Estimate), others.EstimateShort || row.EstimateShort
+	}
+	return append(kept, others)
+}

@@ -1,0 +1,221 @@
+package insight
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rundown/rundown/renderer/opt"
+	"github.com/rundown/rundown/renderer/phrase"
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+// TimeTable is the timeline in words.
+func (o *Overview) TimeTable() Table {
+	t := Table{Title: "Time by turn", Head: []string{"Turn", "Elapsed", "Model", "Tools", "Tool calls", "Failed"}}
+	derived := false
+	for i := range o.Turns {
+		if row := &o.Turns[i]; !row.Rest {
+			t.add(row.Place, row.Name, row.Elapsed.String(), row.Model.String(), row.Tools.String(), phrase.Number(row.ToolCalls), phrase.Figure(Failures(o.Session, row.FailedCalls)))
+			derived = derived || row.Elapsed.Derived || row.Model.Derived || row.Tools.Derived
+		}
+	}
+	t.foldUnreported()
+	if derived {
+		t.note(DerivedNote)
+	}
+	return t
+}
+
+// Failures is a number of failed calls. In a format that cannot flag one, none is no figure.
+func Failures(s *transcript.Session, failed int) opt.Int {
+	if failed == 0 && s.FailuresUnrecorded {
+		return opt.Int{}
+	}
+	return opt.IntOf(int64(failed))
+}
+
+// Name is the calls that the point stands for.
+func (p ContextPoint) Name() string { return numbered("Call", p.First, p.Last) }
+
+// Table is the context's growth in words.
+func (c Context) Table() Table {
+	t := Table{Title: "Context size", Head: []string{"Model call", "Input tokens", "From cache"}}
+	for _, point := range c.Points {
+		t.add(point.Place, point.Name(), phrase.Figure(point.Input), phrase.Figure(point.Cache))
+		if point.Compaction != nil {
+			t.add(*point.Compaction, "Compaction", "", "")
+		}
+	}
+	return t
+}
+
+// TurnTable is tokens and cost by turn.
+func (o *Overview) TurnTable() Table {
+	t := o.spendingTable("Tokens by turn", "Turn", o.Turns)
+	if n := len(o.Turns); n > 0 && o.Turns[n-1].Rest {
+		t.note("The last row is the session's total less its turns: figures recorded only for the whole, and sub-agents that no call leads to.")
+	}
+	return t
+}
+
+// ModelTable is tokens and cost by model.
+func (o *Overview) ModelTable() Table { return o.spendingTable("By model", "Model", o.Models) }
+
+// AgentTable is tokens and cost by agent.
+func (o *Overview) AgentTable() Table {
+	t := o.spendingTable("By agent", "Agent", o.Agents)
+	t.note(phrase.Uncounted(o.Figures))
+	return t
+}
+
+func (o *Overview) spendingTable(title, noun string, rows []Spending) Table {
+	t := Table{Title: title, Head: []string{noun, "Model calls", "Input", "Cached", "Output", "Cost"}}
+	apart := o.Figures.Total.ReasoningApart && o.Figures.Total.Reasoning.OrZero() > 0
+	if apart {
+		t.Head = slices.Insert(t.Head, 5, "Reasoning")
+	}
+	if o.Estimate != nil {
+		t.Head = append(t.Head, "Estimate")
+	}
+	short := false
+	for i := range rows {
+		row := &rows[i]
+		tokens := func(n opt.Int) string {
+			if n.Known() && (row.LowerBound || phrase.Coverage(row.TokenCalls, row.ModelCalls) != "") {
+				short = true
+				return "≥ " + phrase.Figure(n)
+			}
+			return phrase.Figure(n)
+		}
+		cost := Dollars(row.Cost)
+		if row.Cost.Known() && phrase.Coverage(row.CostCalls, row.ModelCalls) != "" {
+			cost, short = "≥ "+cost, true
+		}
+		cells := []string{row.Name, phrase.Figure(row.ModelCalls), tokens(row.Input), Percent(row.CacheRead, row.Input), tokens(row.Output)}
+		if apart {
+			cells = append(cells, tokens(row.Reasoning))
+		}
+		if cells = append(cells, cost); o.Estimate != nil {
+			cells = append(cells, estimated(row.Estimate, row.EstimateShort))
+		}
+		t.add(row.Place, cells...)
+	}
+	t.foldUnreported()
+	if total := o.Figures.Total; short {
+		t.note("≥ marks a lower bound. In all: " + phrase.Tokens(total) + ", " + phrase.Cost(total) + ".")
+	}
+	return t
+}
+
+func estimated(usd opt.Float, short bool) string {
+	switch {
+	case !usd.Known():
+		return "not priced"
+	case short:
+		return "≥ " + Dollars(usd)
+	}
+	return Dollars(usd)
+}
+
+// String prints the estimate, as a lower bound if it leaves a model out.
+func (e *Estimate) String() string { return estimated(e.USD, len(e.Unpriced) > 0) }
+
+// Caveats says what the estimate is, and what it leaves out.
+func (e *Estimate) Caveats() string {
+	text := "The estimate is the reported tokens at the price file's rates; it is not a recorded cost."
+	if len(e.Unpriced) > 0 {
+		text += " Not priced: " + strings.Join(e.Unpriced, ", ") + "."
+	}
+	if e.Summed {
+		text += " Tokens recorded only as a sum are priced without long-context rates."
+	}
+	return text
+}
+
+// ToolTable is each tool's calls, failures, time and output.
+func (o *Overview) ToolTable(p *Payloads) Table {
+	t := Table{Title: "Tools", Head: []string{"Tool", "Calls", "Failed", "Time", "Output characters"}}
+	derived, timed := false, 0
+	for _, use := range o.Tools {
+		characters, read := p.Output(use)
+		time, output := use.Time.String(), phrase.Figure(characters)
+		if use.Timed > 0 && use.Timed < use.Calls {
+			time = "≥ " + time
+		}
+		switch {
+		case read < use.Calls && characters.Known():
+			output = "≥ " + output
+		case read < use.Calls:
+			output = "not read"
+		}
+		t.add(use.Place, use.Name, phrase.Number(use.Calls), phrase.Figure(Failures(o.Session, use.Failed)), time, output)
+		t.Rows[len(t.Rows)-1].Share = min(1, float64(use.Calls)/float64(o.Tools[0].Calls))
+		derived, timed = derived || use.Time.Derived, timed+use.Timed
+	}
+	t.foldUnreported()
+	if derived {
+		t.note(DerivedNote)
+	}
+	if timed > 0 && timed < p.Calls {
+		t.note("Times cover " + phrase.Number(timed) + " of " + phrase.Count(p.Calls, "call") + ".")
+	}
+	if p.Read < p.Calls {
+		t.note("Output covers " + p.coverage())
+	}
+	return t
+}
+
+func (p *Payloads) coverage() string {
+	return "the first " + phrase.Number(p.Read) + " of " + phrase.Count(p.Calls, "call") + "."
+}
+
+// SlowestTable ranks calls by time.
+func (o *Overview) SlowestTable(clean Clean) Table {
+	t := rankingTable("Slowest calls", "Time", o.Slowest, clean, func(r *Ranked) string { return r.Time().String() })
+	if slices.ContainsFunc(o.Slowest, func(r Ranked) bool { return r.Time().Derived }) {
+		t.note(DerivedNote)
+	}
+	if len(t.Rows) == 0 {
+		t.note("The time that calls took is " + phrase.NotReported + ".")
+	}
+	return t
+}
+
+// LargestTable ranks calls by the length of their result.
+func (p *Payloads) LargestTable(clean Clean) Table {
+	t := rankingTable("Largest results", "Characters", p.Largest, clean, (*Ranked).number)
+	if len(t.Rows) == 0 {
+		t.note("No call has a result in text.")
+	}
+	return t
+}
+
+// RepeatTable ranks calls that an agent made again with the same arguments.
+func (p *Payloads) RepeatTable(clean Clean) Table {
+	t := rankingTable("Repeated calls", "Times", p.Repeats, clean, (*Ranked).number)
+	if len(t.Rows) == 0 {
+		t.note("No agent made the same call twice.")
+	}
+	if p.Read < p.Calls {
+		t.note("This covers " + p.coverage())
+	}
+	return t
+}
+
+func (r *Ranked) number() string { return phrase.Number(r.Figure) }
+
+func rankingTable(title, column string, calls []Ranked, clean Clean, figure func(*Ranked) string) Table {
+	t := Table{Title: title, Head: []string{"Call", "Turn", column}}
+	for i := range calls {
+		call, turn := &calls[i], ""
+		if call.Place.Turn > 0 {
+			turn = phrase.Number(call.Place.Turn)
+		}
+		name := Describe(call.Call, clean)
+		if call.Failed() {
+			name += " (failed)"
+		}
+		t.Rows = append(t.Rows, Row{[]string{name, turn, figure(call)}, call.Place, float64(call.Figure) / float64(calls[0].Figure)})
+	}
+	return t
+}

@@ -252,3 +252,10 @@ func (c *Catalog) Close() (err error) {
 	*c = Catalog{}
 	return err
 }
+
+// Forget is Remove for entries whose sub-agents' files are to stay, because
+// another file holds the same session.
+func (c *Catalog) Forget(entries ...*Entry) {
+	c.all = slices.DeleteFunc(c.all, func(e *Entry) bool { return slices.Contains(entries, e) })
+	c.arrange()
+}

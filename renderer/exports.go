@@ -5,6 +5,7 @@ import (
 	"github.com/rundown/rundown/renderer/export/html"
 	"github.com/rundown/rundown/renderer/export/markdown"
 	"github.com/rundown/rundown/renderer/export/pack"
+	"github.com/rundown/rundown/renderer/export/raw"
 	"github.com/rundown/rundown/renderer/export/turn"
 )
 
@@ -12,7 +13,8 @@ import (
 var Exports = []*export.Format{
 	markdown.Format,
 
-	// raw, raw-json
+	raw.Markdown,
+	raw.JSON,
 
 	// json, events-jsonl, atif
 

@@ -50,6 +50,7 @@ const (
 // Part is a piece of an item or of a call's result.
 type Part struct {
 	Kind   PartKind
+	Final  bool // the format marks this prose as the turn's final message
 	Record *Record
 	Text   Text
 	Label  string

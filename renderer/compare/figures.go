@@ -69,7 +69,7 @@ func caveats(o *insight.Overview) string {
 		}
 	}
 	if len(models) > 0 {
-		sentences = append(sentences, strings.Join(models, ", ")+".")
+		sentences = append(sentences, "used "+strings.Join(models, ", ")+".")
 	}
 	total := o.Figures.Total
 	if total.LowerBound || cmp.Or(phrase.Coverage(total.TokenCalls, total.ModelCalls), phrase.Coverage(total.CostCalls, total.ModelCalls)) != "" {

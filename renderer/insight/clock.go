@@ -29,6 +29,7 @@ type stretch struct {
 type pace struct {
 	interval
 	model, tools Time
+	answered     bool // a model was called
 }
 
 func (p pace) elapsed(turn *transcript.Turn) Time {
@@ -89,6 +90,7 @@ func (c *clock) work(in scope, item *transcript.Item, p *pace, last transcript.T
 	default:
 	}
 	if step := item.Step; step != nil && !step.Internal {
+		p.answered = true
 		span, time := modelInterval(item, last, stored)
 		record(stretch{span, ModelLane, step.Model, time, in.place(item.Record)}, &p.model)
 	}
@@ -185,4 +187,3 @@ func (c *clock) failures(in scope, item *transcript.Item) {
 		}
 	}
 }
-

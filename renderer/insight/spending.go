@@ -25,6 +25,8 @@ type Spending struct {
 	EstimateShort bool
 	// The times of turns; models and agents have none.
 	Elapsed, Model, Tools Time
+	// Quiet says that no model was called in these turns, so that no figure is missing.
+	Quiet bool
 	// Rest marks the row for what belongs to no turn.
 	Rest bool
 }
@@ -40,8 +42,10 @@ func (o *Overview) byTurn(priced *transcript.Session, paces map[*transcript.Turn
 	o.TurnsPerRow = groupSize(o.Figures.Total.Turns, maxTurnRows)
 	var row, sum Spending
 	var last int
+	var answered bool
 	finish := func() {
 		row.Name = numbered("Turn", row.Place.Turn, last)
+		row.Quiet, answered = !answered && !row.ModelCalls.Known() && !row.HasTokens() && !row.Cost.Known(), false
 		sum.Add(row.Totals)
 		sum.Estimate = sum.Estimate.Plus(row.Estimate)
 		o.Turns, row = append(o.Turns, row), Spending{}
@@ -63,6 +67,7 @@ func (o *Overview) byTurn(priced *transcript.Session, paces map[*transcript.Turn
 			if turn.Number > 0 {
 				row.Elapsed.add(p.elapsed(turn))
 			}
+			answered = answered || p.answered
 			row.Model.add(p.model)
 			row.Tools.add(p.tools)
 		}

@@ -2,6 +2,7 @@ package insight
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rundown/rundown/renderer/opt"
 	"github.com/rundown/rundown/renderer/phrase"
@@ -32,24 +33,26 @@ func (t *Table) note(sentence string) {
 	}
 }
 
+// none fills a cell where there was nothing to measure.
+const none = "–"
+
 // foldUnreported replaces each column that has no figure at all with a note.
 func (t *Table) foldUnreported() {
-	missing := ""
+	var missing []string
 	for column := len(t.Head) - 1; column > 0 && len(t.Rows) > 0; column-- {
-		if slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Cells[column] != phrase.NotReported }) {
+		if slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Cells[column] != phrase.NotReported && r.Cells[column] != none }) {
 			continue
 		}
-		if missing != "" {
-			missing = ", " + missing
+		if slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Cells[column] != none }) {
+			missing = append(missing, strings.ToLower(t.Head[column]))
 		}
-		missing = t.Head[column] + missing
 		t.Head = slices.Delete(t.Head, column, column+1)
 		for i := range t.Rows {
 			t.Rows[i].Cells = slices.Delete(t.Rows[i].Cells, column, column+1)
 		}
 	}
-	if missing != "" {
-		t.note("Not reported: " + missing + ".")
+	if slices.Reverse(missing); len(missing) > 0 {
+		t.note("Not reported: " + strings.Join(missing, ", ") + ".")
 	}
 }
 

@@ -1,6 +1,7 @@
 package insight
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,14 @@ func (o *Overview) TimeTable() Table {
 	derived := false
 	for i := range o.Turns {
 		if row := &o.Turns[i]; !row.Rest {
-			t.add(row.Place, row.Name, row.Elapsed.String(), row.Model.String(), row.Tools.String(), phrase.Number(row.ToolCalls), phrase.Figure(Failures(o.Session, row.FailedCalls)))
+			model, tools := row.Model.String(), row.Tools.String()
+			if row.Quiet {
+				model = none
+			}
+			if row.ToolCalls == 0 {
+				tools = none
+			}
+			t.add(row.Place, row.Name, row.Elapsed.String(), model, tools, phrase.Number(row.ToolCalls), phrase.Figure(Failures(o.Session, row.FailedCalls)))
 			derived = derived || row.Elapsed.Derived || row.Model.Derived || row.Tools.Derived
 		}
 	}
@@ -69,7 +77,7 @@ func (o *Overview) AgentTable() Table {
 }
 
 func (o *Overview) spendingTable(title, noun string, rows []Spending) Table {
-	t := Table{Title: title, Head: []string{noun, "Model calls", "Input", "Cached", "Output", "Cost"}}
+	t := Table{Title: title, Head: []string{noun, "Model calls", "Input", "Cache share", "Output", "Cost"}}
 	apart := o.Figures.Total.ReasoningApart && o.Figures.Total.Reasoning.OrZero() > 0
 	if apart {
 		t.Head = slices.Insert(t.Head, 5, "Reasoning")
@@ -98,19 +106,25 @@ func (o *Overview) spendingTable(title, noun string, rows []Spending) Table {
 		if cells = append(cells, cost); o.Estimate != nil {
 			cells = append(cells, estimated(row.Estimate, row.EstimateShort))
 		}
+		for c := 1; c < len(cells) && row.Quiet; c++ {
+			cells[c] = none
+		}
 		t.add(row.Place, cells...)
 	}
 	t.foldUnreported()
 	if total := o.Figures.Total; short {
-		t.note("≥ marks a lower bound. In all: " + phrase.Tokens(total) + ", " + phrase.Cost(total) + ".")
+		t.note("≥ marks a lower bound" + cmp.Or(phrase.Coverage(total.TokenCalls, total.ModelCalls), phrase.Coverage(total.CostCalls, total.ModelCalls)) + ".")
 	}
 	return t
 }
 
+// NotPriced stands for an estimate that could not be made.
+const NotPriced = "not priced"
+
 func estimated(usd opt.Float, short bool) string {
 	switch {
 	case !usd.Known():
-		return "not priced"
+		return NotPriced
 	case short:
 		return "≥ " + Dollars(usd)
 	}

@@ -64,7 +64,7 @@ const describedBytes = 16 << 10
 // Describe says in one line what a call did.
 func Describe(call *transcript.Call, clean Clean) string {
 	action := tool.Describe(call.Name, clean(call.Args).Head(describedBytes))
-	return transcript.OneLine(action.Verb+" "+action.Target, 120)
+	return transcript.OneLine(action.Verb+" "+action.ShortTarget(), 120)
 }
 
 // scope is a turn of some agent, and the main agent's turn in which it ran.

@@ -118,7 +118,9 @@ func drawEdit(b *markup.Builder, s *transcript.Session, edit *insight.Edit) {
 	}
 	diff := edit.Diff()
 	for i := range diff {
-		shorten(&diff[i])
+		if shorten(&diff[i]); diff[i].MoveTo == "" { // the folder is in the heading above
+			diff[i].Path = diff[i].Path[strings.LastIndexAny(diff[i].Path, `/\`)+1:]
+		}
 	}
 	b.F("</p>%s</li>", payload.Diff(diff))
 }

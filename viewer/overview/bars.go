@@ -13,10 +13,13 @@ import (
 type bar struct {
 	value      opt.Float // a gap if it was not reported
 	cached     float64   // the part of value that came from the cache
+	quiet      bool      // there was nothing to report
 	label      string
 	place      insight.Place
 	compaction *insight.Place
 }
+
+func (b bar) gap() bool { return !b.value.Known() && !b.quiet }
 
 // fewestSlots keeps a few bars from being drawn as slabs.
 const fewestSlots = 12
@@ -42,9 +45,9 @@ func bars(class string, all []bar, print func(float64) string) markup.HTML {
 			return markup.F(`<rect class="%s" x="%s" y="%s" width="%s" height="%s"/>`, class, percent(left+(slot-width)/2), percent(1-to), percent(width), percent(to-from))
 		}
 		shapes := markup.F(`<rect class="bar-reach" x="%s" width="%s" height="100%%"/>`, percent(left), percent(slot))
-		if value, known := b.value.Get(); !known {
+		if value, known := b.value.Get(); b.gap() {
 			shapes += box("bar-gap", 0, 1)
-		} else {
+		} else if known {
 			height := max(value/top, 0.012) // a reported zero is still a mark
 			cached := min(max(b.cached/top, 0), height)
 			if shapes += box("bar", cached, height); cached > 0 {
@@ -76,12 +79,12 @@ func roundedUp(value float64) float64 {
 
 func keysOf(all []bar) (keys []key) {
 	if slices.ContainsFunc(all, func(b bar) bool { return b.cached > 0 }) {
-		keys = append(keys, key{"bar", "Not cached (above)"}, key{"cached", "From cache (below)"})
+		keys = append(keys, key{"bar", "Not cached"}, key{"cached", "From cache"})
 	}
 	if slices.ContainsFunc(all, func(b bar) bool { return b.compaction != nil }) {
 		keys = append(keys, key{"compaction", "Compaction"})
 	}
-	if slices.ContainsFunc(all, func(b bar) bool { return !b.value.Known() }) {
+	if slices.ContainsFunc(all, bar.gap) {
 		keys = append(keys, key{"gap", "Not reported"})
 	}
 	return keys
@@ -98,8 +101,8 @@ func tokenBar(name string, tokens, cached opt.Int, place insight.Place) bar {
 	return b
 }
 
-func costBar(name string, usd opt.Float, place insight.Place) bar {
-	b := bar{value: usd, label: name + ": " + phrase.NotReported, place: place}
+func costBar(name string, usd opt.Float, absent string, place insight.Place) bar {
+	b := bar{value: usd, label: name + ": " + absent, place: place}
 	if usd.Known() {
 		b.label = name + ": " + phrase.Dollars(usd.OrZero())
 	}

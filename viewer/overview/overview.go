@@ -21,7 +21,9 @@ func Panels(s *transcript.Session, prices *insight.Prices) []panel.Panel {
 		{Key: "summary", Draw: func(bool) markup.HTML { return summary(o) }},
 		{Key: "timeline", Draw: func(open bool) markup.HTML { return timeline(o, open) }},
 		{Key: "context", Draw: func(open bool) markup.HTML { return context(o.Context, open) }},
-		{Key: "turns", Draw: func(open bool) markup.HTML { return turns(o, open) }},
+	}
+	if len(o.Turns) > 1 { // the figures of a lone turn are those of the summary
+		panels = append(panels, panel.Panel{Key: "turns", Draw: func(open bool) markup.HTML { return turns(o, open) }})
 	}
 	if len(o.Models) > 0 {
 		panels = append(panels, tablePanel("models", o.ModelTable))
@@ -82,7 +84,7 @@ func summary(o *insight.Overview) markup.HTML {
 	var b markup.Builder
 	tile := func(name, figure, detail string) {
 		class := "insight-figure"
-		if figure == phrase.NotReported {
+		if figure == phrase.NotReported || figure == insight.NotPriced {
 			class = "insight-figure insight-gap"
 		}
 		b.F(`<div><dt>%s</dt><dd class="%s">%s</dd><dd>%s</dd></div>`, name, class, figure, detail)
@@ -111,7 +113,7 @@ func summary(o *insight.Overview) markup.HTML {
 	tile("Recorded cost", cost, phrase.Coverage(total.CostCalls, total.ModelCalls))
 	prices := "To estimate the cost, drop a LiteLLM price file (model_prices_and_context_window.json) on this page."
 	if o.Estimate != nil {
-		tile("Estimated cost", o.Estimate.String(), "an estimate")
+		tile("Estimated cost", o.Estimate.String(), "from a price file")
 		prices = o.Estimate.Caveats()
 	}
 	coverage := when(phrase.Coverage(total.TokenCalls, total.ModelCalls) != "", phrase.Tokens(total)+".")

@@ -39,10 +39,15 @@ func turns(o *insight.Overview, open bool) markup.HTML {
 	}
 	for i := range rows {
 		row := &rows[i]
+		if row.Quiet {
+			quiet := bar{quiet: true, label: row.Name + ": no model call", place: row.Place}
+			input, output, cost, estimate = append(input, quiet), append(output, quiet), append(cost, quiet), append(estimate, quiet)
+			continue
+		}
 		input = append(input, tokenBar(row.Name, row.Input, row.CacheRead, row.Place))
 		output = append(output, tokenBar(row.Name, row.OutputWithReasoning(), opt.Int{}, row.Place))
-		cost = append(cost, costBar(row.Name, row.Cost, row.Place))
-		estimate = append(estimate, costBar(row.Name+", estimated", row.Estimate, row.Place))
+		cost = append(cost, costBar(row.Name, row.Cost, phrase.NotReported, row.Place))
+		estimate = append(estimate, costBar(row.Name+", estimated", row.Estimate, insight.NotPriced, row.Place))
 	}
 	var b markup.Builder
 	var drawn []bar

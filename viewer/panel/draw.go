@@ -82,7 +82,7 @@ func table(t insight.Table, linked bool) markup.HTML {
 		}
 		b.Raw("</th>")
 		for _, cell := range row.Cells[1:] {
-			if cell == phrase.NotReported {
+			if cell == phrase.NotReported || cell == insight.NotPriced {
 				b.F(`<td class="insight-gap">%s</td>`, cell)
 			} else {
 				b.F("<td>%s</td>", cell)

@@ -83,12 +83,12 @@ func (c *console) showWritten(bytes int64) {
 }
 
 // sources are the files that no export may replace.
-func (e *exportCommand) sources(catalog *renderer.Catalog) []string {
-	sources := append(catalog.DiskPaths(), e.Session.Args...)
+func (e *exportCommand) sources(catalog *renderer.Catalog) *deliver.Sources {
+	sources := append(catalog.DiskPaths(), e.Session.Args...) // a named file may be a damaged session
 	if slices.Contains(e.Session.Args, discover.Stdin) {
 		sources = append(sources, os.Stdin.Name())
 	}
-	return sources
+	return deliver.NewSources(sources)
 }
 
 func (e *exportCommand) write(c *console, job deliver.Job) error {

@@ -5,28 +5,21 @@ package deliver
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/rundown/rundown/internal/discover"
 	"github.com/rundown/rundown/internal/save"
 	"github.com/rundown/rundown/renderer"
 	"github.com/rundown/rundown/site/bundle"
 )
-
-// ErrSource matches the refusal to write over a file that sessions are read from.
-var ErrSource = errors.New("source files are never changed; choose another name with -o")
 
 // Job is one export.
 type Job struct {
 	Session *renderer.Session
 	Options renderer.Options
 	// Sources are files that must not be replaced, besides the session's own.
-	Sources []string
+	Sources *Sources
 	// Progress, if set, is told how many bytes have been written.
 	Progress func(written int64)
 }
@@ -78,35 +71,6 @@ func (j Job) ToStream(ctx context.Context, w io.Writer) (*Receipt, error) {
 	}
 	return j.receipt(m), nil
 }
-
-// Spares returns an error if path is a source file under any name.
-func (j Job) Spares(path string) error {
-	target, err := os.Stat(path)
-	if err != nil || !target.Mode().IsRegular() {
-		return nil
-	}
-	for _, source := range j.sources() {
-		if info, err := os.Stat(source); err == nil && os.SameFile(info, target) {
-			return fmt.Errorf("%s is a file that sessions are read from, and %w", path, ErrSource)
-		}
-	}
-	return nil
-}
-
-func (j Job) sparesFolder(folder string) error {
-	real, err := discover.Resolve(folder)
-	if err != nil {
-		return nil
-	}
-	for _, source := range j.sources() {
-		if discover.Within(real, source) {
-			return fmt.Errorf("%s holds files that sessions are read from, and %w", folder, ErrSource)
-		}
-	}
-	return nil
-}
-
-func (j Job) sources() []string { return append(j.Session.DiskPaths(), j.Sources...) }
 
 // meter counts what passes through it, and stops when its context ends.
 type meter struct {

@@ -27,8 +27,9 @@ type Receipt struct {
 
 const (
 	bytesPerToken = 4
-	// longTokens is where a file starts to crowd an assistant's context.
+	// Past either of these, a file starts to crowd an assistant's context.
 	longTokens = 10_000
+	longLines  = 500
 )
 
 func (j Job) receipt(m *meter) *Receipt {
@@ -41,7 +42,10 @@ func (j Job) receipt(m *meter) *Receipt {
 	if j.Options.Share.Selects() {
 		r.Title = "" // it may be among what was left out
 	}
-	if r.ApproxTokens > longTokens {
+	if f, err := j.Options.Check(nil); err == nil && f.Verbatim {
+		r.Advice = append(r.Advice, "This export is verbatim: secrets were not removed from it.")
+	}
+	if r.ApproxTokens > longTokens || r.Lines > longLines {
 		r.Advice = append(r.Advice, "This file is long. Hand its path and your question to a sub-agent, or read it in parts, rather than reading it whole.")
 	}
 	if r.Unfinished {

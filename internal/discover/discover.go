@@ -33,6 +33,24 @@ type Scope struct {
 // IsMachine says whether no place was named.
 func (s Scope) IsMachine() bool { return len(s.Paths)+len(s.StateDirs) == 0 }
 
+// HasStream says whether one of Paths can be read only once.
+func (s Scope) HasStream() bool {
+	return slices.ContainsFunc(s.Paths, func(name string) bool {
+		info, err := os.Stat(name)
+		return name == Stdin || err == nil && !info.IsDir() && !info.Mode().IsRegular()
+	})
+}
+
+// Check returns an error if a named place does not exist.
+func (s Scope) Check() error {
+	for _, place := range slices.Concat(s.Paths, s.StateDirs) {
+		if _, err := os.Stat(place); place != Stdin && errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%s: %w", place, ErrNoPath)
+		}
+	}
+	return nil
+}
+
 // Places returns the files and folders to look in. Those of the machine exist.
 func (s Scope) Places() []string {
 	if !s.IsMachine() {
@@ -92,6 +110,9 @@ var ErrNoPath = errors.New("no such file or folder")
 
 // List finds the sessions. The caller closes the catalog.
 func (s Scope) List(ctx context.Context) (*renderer.Catalog, error) {
+	if err := s.Check(); err != nil {
+		return nil, err
+	}
 	c := &renderer.Catalog{}
 	if len(s.Paths) == 0 {
 		c.Consider = namedLikeSession
@@ -126,11 +147,7 @@ func (s Scope) add(ctx context.Context, c *renderer.Catalog, place string) error
 	if place == Stdin {
 		return c.AddReader(ctx, "standard input", s.Stdin)
 	}
-	err := c.AddPath(ctx, place)
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s: %w", place, ErrNoPath)
-	}
-	return err
+	return c.AddPath(ctx, place)
 }
 
 // namedLikeSession spares reading the tool output, images and databases of a

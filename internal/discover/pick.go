@@ -46,7 +46,7 @@ func looksLikePath(word string) bool {
 }
 
 func (s Scope) holds(ctx context.Context, id string) bool {
-	if slices.ContainsFunc(s.Paths, func(name string) bool { return !isFileOrFolder(name) }) {
+	if s.HasStream() {
 		return true // a stream can be read only once, and finding the id later will tell
 	}
 	c, err := s.List(ctx)
@@ -61,6 +61,9 @@ func (s Scope) holds(ctx context.Context, id string) bool {
 // Find is Catalog.Find, with an error that says where it looked.
 func (s Scope) Find(c *renderer.Catalog, id string) (*renderer.Entry, error) {
 	e, err := c.Find(id)
+	if len(c.Entries) == 0 && s.Project != "" && len(c.DiskPaths()) > 0 {
+		err = renderer.ErrNoMatch // what else the folder holds is beside the point
+	}
 	switch {
 	case !errors.Is(err, renderer.ErrNoMatch):
 		return e, err

@@ -1,0 +1,201 @@
+// Package watch keeps the list of files that `rundown view` may serve: those
+// that hold sessions and those that a session refers to, and no others.
+package watch
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/rundown/rundown/internal/discover"
+	"github.com/rundown/rundown/renderer"
+	"github.com/rundown/rundown/renderer/format"
+	"github.com/rundown/rundown/renderer/transcript"
+	"github.com/rundown/rundown/site/local"
+)
+
+const (
+	// patience is how long Files waits for a look at the disk, before it answers
+	// with what is known.
+	patience = time.Second
+	// followed is how many of the latest sessions stay open, so that only their new
+	// bytes are read when they grow.
+	followed = 4
+)
+
+// Watcher follows the places of a scope.
+type Watcher struct {
+	ctx     context.Context
+	scope   discover.Scope
+	catalog *renderer.Catalog
+	first   string // the id of the session that is shown first
+
+	// These belong to the look that is under way.
+	looking   chan struct{}
+	places    map[string]bool
+	inspected map[key]version
+	open      map[key]*renderer.Session
+
+	mutex sync.Mutex
+	roots []root
+	// served maps paths on disk to names in the page. A file stays once it is here,
+	// since a store that is being rewritten is briefly not a session.
+	served map[string]string
+}
+
+type key struct{ path, id string }
+
+type version struct {
+	size    int64
+	updated transcript.Time
+}
+
+// root is a folder on disk, and its name in the page.
+type root struct{ path, name string }
+
+// New watches the catalog that scope listed, and takes it over.
+func New(ctx context.Context, scope discover.Scope, catalog *renderer.Catalog, first string) *Watcher {
+	w := &Watcher{
+		ctx: ctx, scope: scope, catalog: catalog, first: first, places: map[string]bool{},
+		inspected: map[key]version{}, open: map[key]*renderer.Session{}, served: map[string]string{},
+	}
+	for _, place := range slices.Sorted(slices.Values(scope.Places())) {
+		w.addRoot(place)
+	}
+	w.serveSessions()
+	return w
+}
+
+// Files is local.Options.Files.
+func (w *Watcher) Files() ([]local.File, error) {
+	if w.looking == nil {
+		done, isFirst := make(chan struct{}), len(w.inspected) == 0
+		w.looking = done
+		go func() {
+			defer close(done)
+			w.look(isFirst)
+		}()
+	}
+	select {
+	case <-w.looking:
+		w.looking = nil
+	case <-time.After(patience):
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	files := make([]local.File, 0, len(w.served))
+	for _, path := range slices.Sorted(maps.Keys(w.served)) {
+		// Readers follow no link out of what was opened, and nor may one put there since.
+		if real, err := filepath.EvalSymlinks(path); err == nil && w.rootOf(real) != nil {
+			files = append(files, local.File{Name: w.served[path], Path: real})
+		}
+	}
+	return files, nil
+}
+
+func (w *Watcher) look(isFirst bool) {
+	if !isFirst || len(w.catalog.Entries) == 0 {
+		for _, place := range w.scope.Places() {
+			if !w.places[place] && w.catalog.AddPath(w.ctx, place) == nil { // an agent has run for the first time
+				w.addRoot(place)
+			}
+		}
+		if w.catalog.Rescan(w.ctx) != nil || w.scope.Narrow(w.catalog) != nil {
+			return
+		}
+		w.serveSessions()
+	}
+	entries := slices.Clone(w.catalog.Entries)
+	slices.Reverse(entries)
+	if i := slices.IndexFunc(entries, func(e *renderer.Entry) bool { return e.ID == w.first }); i > 0 {
+		entries[0], entries[i] = entries[i], entries[0]
+	}
+	for rank, e := range entries {
+		if w.ctx.Err() == nil {
+			w.inspect(e, rank < followed)
+		}
+	}
+}
+
+func (w *Watcher) serveSessions() {
+	if w.scope.Project == "" {
+		w.serve(w.catalog.DiskPaths()...)
+		return
+	}
+	for _, e := range w.catalog.Entries {
+		w.serve(e.DiskPath())
+	}
+}
+
+// inspect serves the files that a session uses, reading it if it has changed.
+func (w *Watcher) inspect(e *renderer.Entry, follow bool) {
+	k, now := key{e.DiskPath(), e.ID}, version{e.Size, e.LastUpdate()}
+	session := w.open[k]
+	delete(w.open, k)
+	if session != nil && session.Refresh() == format.Rewritten {
+		_ = session.Close()
+		session = nil
+		delete(w.inspected, k)
+	}
+	if before, seen := w.inspected[k]; session == nil && (!seen || before != now) && e.Root() != "" {
+		session, _ = e.Open(w.ctx, nil) // the page reports what is wrong with it
+	}
+	if w.inspected[k] = now; session == nil {
+		return
+	}
+	w.serve(session.DiskPaths()...)
+	if follow {
+		w.open[k] = session
+	} else {
+		_ = session.Close()
+	}
+}
+
+func (w *Watcher) addRoot(place string) {
+	w.places[place] = true
+	folder, err := discover.Resolve(place)
+	if err != nil {
+		return
+	}
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		folder = filepath.Dir(folder)
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.rootOf(folder) != nil {
+		return
+	}
+	name := filepath.Base(folder)
+	if !filepath.IsLocal(name) || slices.ContainsFunc(w.roots, func(r root) bool { return r.name == name }) {
+		name = fmt.Sprintf("folder-%d", len(w.roots)+1)
+	}
+	w.roots = append(w.roots, root{folder, name})
+}
+
+func (w *Watcher) rootOf(path string) *root {
+	for i := range w.roots {
+		if discover.Within(w.roots[i].path, path) {
+			return &w.roots[i]
+		}
+	}
+	return nil
+}
+
+func (w *Watcher) serve(paths ...string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	for _, path := range paths {
+		if w.served[path] != "" {
+			continue
+		}
+		if r := w.rootOf(path); r != nil {
+			relative, _ := filepath.Rel(r.path, path) // it is within
+			w.served[path] = r.name + "/" + filepath.ToSlash(relative)
+		}
+	}
+}

@@ -44,6 +44,7 @@ type Entry struct {
 	place    *place
 	modified transcript.Time
 	offset   int64        // of the conversation, in a document
+	claims   []string     // files that are part of it
 	shared   bool         // the file holds other conversations too
 	kept     *source.File // a document that had to be decoded, kept for its spool
 }
@@ -58,6 +59,7 @@ type place struct {
 	archive string           // the file on disk that holds the tree, if it is an archive
 	// unlisted is a folder whose other files are read only if a session names a relative.
 	unlisted string
+	several  bool // more than one file has been listed at once
 }
 
 const (
@@ -145,11 +147,12 @@ func (c *Catalog) arrange() {
 		}
 	}
 	c.Entries = nil
+	claimed := claimedEntries(c.all)
 	for _, e := range c.all {
 		kept := best[identity{e.Format, e.ID}]
 		isCopy := kept != e && kept.place == e.place && stem(kept.Path) == stem(e.Path) && kept.Path != e.Path &&
 			path.Dir(kept.Path) == path.Dir(e.Path)
-		if !isCopy && !hasAncestor(e, best) {
+		if !isCopy && !claimed[e] && !hasAncestor(e, best) {
 			c.Entries = append(c.Entries, e)
 		}
 	}

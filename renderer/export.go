@@ -3,6 +3,7 @@ package renderer
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -38,7 +39,9 @@ func Export(w io.Writer, s *Session, o Options) error {
 		o.Secrets = scrubber.Count
 	}
 	buffered := bufio.NewWriterSize(w, 256<<10)
-	if err := f.Write(buffered, session, o.Options); err != nil {
+	if err := f.Write(buffered, session, o.Options); errors.Is(err, export.ErrNeedsFolder) {
+		return refuse(errors.Join(ErrOption, err), "%v", err)
+	} else if err != nil {
 		return err
 	}
 	if err := s.Err(); err != nil {

@@ -2,7 +2,9 @@ package renderer
 
 import (
 	"github.com/rundown/rundown/renderer/export"
+	"github.com/rundown/rundown/renderer/export/atif"
 	"github.com/rundown/rundown/renderer/export/html"
+	"github.com/rundown/rundown/renderer/export/kolega"
 	"github.com/rundown/rundown/renderer/export/markdown"
 	"github.com/rundown/rundown/renderer/export/pack"
 	"github.com/rundown/rundown/renderer/export/raw"
@@ -16,7 +18,7 @@ var Exports = []*export.Format{
 	raw.Markdown,
 	raw.JSON,
 
-	// json, events-jsonl, atif
+	kolega.Replay, kolega.Events, atif.Format,
 
 	html.Format,
 	pack.Format,

@@ -2,7 +2,9 @@ package renderer
 
 import (
 	"github.com/rundown/rundown/renderer/format"
+	"github.com/rundown/rundown/renderer/format/atif"
 	"github.com/rundown/rundown/renderer/format/claudecode"
+	"github.com/rundown/rundown/renderer/format/kolega"
 	"github.com/rundown/rundown/renderer/format/pack"
 )
 
@@ -17,9 +19,9 @@ var Formats = []*format.Format{
 
 	// codex
 
-	// kolega
+	kolega.Journal, kolega.Replay,
 
-	// atif
+	atif.Format,
 
 	// guilds
 

@@ -27,6 +27,7 @@ type listing struct {
 // listAll lists several files at a time, which also hides the wait for each read.
 func listAll(ctx context.Context, p *place, files []string) []listing {
 	found := make([]listing, len(files))
+	p.several = p.several || len(files) > 1
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(len(files), max(runtime.GOMAXPROCS(0), 8)) {
@@ -87,7 +88,7 @@ func listFile(ctx context.Context, p *place, name string) (found listing) {
 	if template.Info = in.Session.Info; !reachedEnd {
 		template.Updated = 0
 	}
-	template.ID = template.ensureID(in.Session)
+	template.ID, template.claims = template.ensureID(in.Session), in.TakeClaims()
 	return listing{entries: []*Entry{&template}}
 }
 
@@ -103,7 +104,7 @@ func asRefusal(err error) error {
 
 func (e *Entry) listingInput(file *source.File, host format.Host) *format.Input {
 	in := format.NewInput(e.format, e.place.tree, file, host)
-	in.Listing = true
+	in.Listing, in.Among = true, e.place.several
 	return in
 }
 
@@ -134,7 +135,7 @@ func listDocuments(ctx context.Context, template Entry, file *source.File) (entr
 		listed := len(entries)
 		for conversation, info := range template.format.List(in, record.Value) {
 			e := template
-			e.offset = conversation.Offset()
+			e.offset, e.claims = conversation.Offset(), in.TakeClaims()
 			e.describe(info, file, conversation, len(entries))
 			entries = append(entries, &e)
 		}

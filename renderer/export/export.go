@@ -3,10 +3,15 @@
 package export
 
 import (
+	"errors"
 	"io"
 
 	"github.com/rundown/rundown/renderer/transcript"
 )
+
+// ErrNeedsFolder is returned, before anything is written, by a writer that has
+// assets but no Options.Asset.
+var ErrNeedsFolder = errors.New("this session has images, which the format keeps in a folder beside the export; name a file to write with -o")
 
 // Format describes a writer.
 type Format struct {
@@ -19,6 +24,8 @@ type Format struct {
 	// Write gets a buffered writer, and a session from which secrets and whatever
 	// else is not to be shared have been taken.
 	Write func(io.Writer, *transcript.Session, Options) error
+	// HasAssets says whether Write will need Options.Asset. It is nil for a format that never does.
+	HasAssets func(*transcript.Session) bool
 }
 
 // Options are what a writer may need besides the session.

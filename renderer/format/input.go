@@ -19,6 +19,8 @@ type Input struct {
 	File    *source.File
 	// Listing says that only Session.Info is wanted, and records may be skipped.
 	Listing bool
+	// Among says that other files are being listed too, so that a Claim can matter.
+	Among bool
 
 	tree      *source.Tree
 	host      Host
@@ -29,6 +31,7 @@ type Input struct {
 	interned  map[string]string
 	spare     []transcript.Record
 	stop      error
+	claims    []string
 }
 
 // Host is what opens a session.
@@ -125,6 +128,19 @@ func (in *Input) InternBytes(name []byte) string {
 // being read, if it was supplied.
 func (in *Input) Beside(relative string) (name string, ok bool) {
 	return in.Find(path.Join(path.Dir(in.File.Path), relative))
+}
+
+// Claim says that a file, given as for Beside, is part of the session or was
+// replaced by it, and so is not to be listed on its own. A session that claims
+// "." is not listed itself.
+func (in *Input) Claim(relative string) {
+	in.claims = append(in.claims, path.Join(path.Dir(in.File.Path), relative))
+}
+
+// TakeClaims returns the names claimed since the last call.
+func (in *Input) TakeClaims() (names []string) {
+	names, in.claims = in.claims, nil
+	return names
 }
 
 // Find is Beside for a path from the top of the tree.

@@ -1,0 +1,45 @@
+package renderer
+
+import "path"
+
+// claimedEntries returns the entries that are part of another listed session, or
+// that have claimed the folder they lie in. Of files that only claim each other,
+// the first stays.
+func claimedEntries(all []*Entry) map[*Entry]bool {
+	type file struct {
+		place *place
+		name  string
+	}
+	byFile := map[file][]*Entry{}
+	for _, e := range all {
+		byFile[file{e.place, e.Path}] = append(byFile[file{e.place, e.Path}], e)
+	}
+	claimed, parts, isPart := map[*Entry]bool{}, map[*Entry][]*Entry{}, map[*Entry]bool{}
+	for _, e := range all {
+		for _, name := range e.claims {
+			claimed[e] = claimed[e] || name == path.Dir(e.Path)
+			for _, part := range byFile[file{e.place, name}] {
+				if part.Path != e.Path && part.Format == e.Format && !part.shared {
+					parts[e], isPart[part] = append(parts[e], part), true
+				}
+			}
+		}
+	}
+	reached := map[*Entry]bool{}
+	for _, inCycle := range []bool{false, true} {
+		for _, owner := range all {
+			if reached[owner] || isPart[owner] != inCycle {
+				continue
+			}
+			reached[owner] = true
+			for queue := []*Entry{owner}; len(queue) > 0; queue = queue[1:] {
+				for _, part := range parts[queue[0]] {
+					if !reached[part] {
+						reached[part], claimed[part], queue = true, true, append(queue, part)
+					}
+				}
+			}
+		}
+	}
+	return claimed
+}

@@ -4,6 +4,7 @@ import (
 	"github.com/rundown/rundown/renderer/format"
 	"github.com/rundown/rundown/renderer/format/atif"
 	"github.com/rundown/rundown/renderer/format/claudecode"
+	"github.com/rundown/rundown/renderer/format/codex"
 	"github.com/rundown/rundown/renderer/format/kolega"
 	"github.com/rundown/rundown/renderer/format/pack"
 )
@@ -17,7 +18,7 @@ var Formats = []*format.Format{
 
 	claudecode.Format,
 
-	// codex
+	codex.Format,
 
 	kolega.Journal, kolega.Replay,
 

@@ -43,7 +43,7 @@ func AddItemCall(in *format.Input, to *transcript.Item, r *transcript.Record, it
 	switch itemType {
 	case "web_search_call":
 	case "file_search_call":
-		call.Args = lazy.Join("", lazy.Literal(`{"queries":`), item.Get("queries").JSON(), lazy.Literal("}")).AsJSON()
+		call.Args = Argument("queries", item.Get("queries"))
 		call.AddResult(transcript.Output, r, item.Get("results").Text())
 	case "code_interpreter_call":
 		for output := range item.Get("outputs").Elements() {
@@ -68,6 +68,14 @@ func AddItemCall(in *format.Input, to *transcript.Item, r *transcript.Record, it
 		call.Finish(r, transcript.Done)
 	}
 	return call
+}
+
+// Argument returns the arguments of a call that has only the one named.
+func Argument(name string, value scan.Value) lazy.Text {
+	if !value.Exists() {
+		return lazy.Text{}
+	}
+	return lazy.Join("", lazy.Literal(`{"`+name+`":`), value.JSON(), lazy.Literal("}")).AsJSON()
 }
 
 // MCPName spells an MCP tool as mcp__server__tool.

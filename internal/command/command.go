@@ -24,6 +24,7 @@ type grammar struct {
 	Export exportCommand `cmd:"" help:"Save a session as Markdown or in another format."`
 	List   listCommand   `cmd:"" help:"List sessions, oldest first."`
 	Stats  statsCommand  `cmd:"" help:"Count a session's turns, calls, tokens and cost."`
+	Diff   diffCommand   `cmd:"" help:"Compare two sessions, and find where they part."`
 	View   viewCommand   `cmd:"" help:"Read sessions in the browser, and follow those that are running."`
 
 	Version kong.VersionFlag `help:"Print the version."`

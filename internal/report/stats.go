@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/rundown/rundown/renderer/insight"
 	"github.com/rundown/rundown/renderer/opt"
 	"github.com/rundown/rundown/renderer/phrase"
 	"github.com/rundown/rundown/renderer/secrets"
@@ -26,9 +27,12 @@ type Stats struct {
 	Main  Totals   `json:"main"`
 	Total Totals   `json:"total"`
 	Live  Totals   `json:"live"`
+	// Overview is there after AddOverview.
+	Overview *Overview `json:"overview,omitempty"`
 
-	session *transcript.Session
-	figures transcript.Figures
+	session  *transcript.Session
+	figures  transcript.Figures
+	overview string // for people
 }
 
 // Totals are the figures of one way to count. null is "not reported".
@@ -73,10 +77,7 @@ func (s *Stats) totals(t transcript.Totals) Totals {
 }
 
 func (s *Stats) failed(t transcript.Totals) opt.Int {
-	if s.session.FailuresUnrecorded && t.FailedCalls == 0 {
-		return opt.Int{}
-	}
-	return opt.IntOf(int64(t.FailedCalls))
+	return insight.Failures(s.session, t.FailedCalls)
 }
 
 type column struct {
@@ -138,7 +139,7 @@ func (s *Stats) Write(w io.Writer) error {
 	for _, note := range s.Notes {
 		b.add("Note", note)
 	}
-	_, err := io.WriteString(w, b.String())
+	_, err := io.WriteString(w, b.String()+s.overview)
 	return err
 }
 

@@ -69,6 +69,11 @@ func (d *Difference) Subject(clean insight.Clean) string {
 	return ""
 }
 
+// Headline is Where, What and Subject on one line.
+func (d *Difference) Headline(clean insight.Clean) string {
+	return strings.TrimSuffix(d.Where(clean)+" · "+d.What()+" · "+d.Subject(clean), " · ")
+}
+
 // Diff returns the hunks of a unified diff from A to B. It is "" where the two
 // differ only in what clean takes out, or in nothing that can be shown.
 func (d *Difference) Diff(clean insight.Clean) string {

@@ -46,7 +46,7 @@ func (c *Comparison) WriteMarkdown(to io.Writer, o Options) error {
 	w.List("**A:** "+identify(c.A, o), "**B:** "+identify(c.B, o))
 	w.Line(commonmark.Inline(c.Verdict()))
 	if !c.Same() {
-		w.Line("**First difference:** ", commonmark.Inline(c.Differences[0].headline(o)))
+		w.Line("**First difference:** ", commonmark.Inline(c.Differences[0].Headline(o.Clean)))
 	}
 	for _, note := range c.Notes {
 		w.Italic(note)
@@ -57,7 +57,7 @@ func (c *Comparison) WriteMarkdown(to io.Writer, o Options) error {
 		w.Italic("Lines that start with - are from A, and those with + from B.")
 	}
 	for i, d := range c.Differences {
-		if w.Heading(3, strconv.Itoa(i+1)+". "+d.headline(o)); w.Err() != nil {
+		if w.Heading(3, strconv.Itoa(i+1)+". "+d.Headline(o.Clean)); w.Err() != nil {
 			return w.Err()
 		}
 		diff := lazy.Literal(strings.TrimSuffix(d.Diff(o.Clean), "\n"))
@@ -85,10 +85,6 @@ func identify(s *transcript.Session, o Options) string {
 		about += ", " + commonmark.Code(o.String(s.ID))
 	}
 	return about
-}
-
-func (d *Difference) headline(o Options) string {
-	return strings.TrimSuffix(d.Where(o.Clean)+" · "+d.What()+" · "+d.Subject(o.Clean), " · ")
 }
 
 func writeTable(w *commonmark.Writer, t insight.Table, o Options) {

@@ -5,7 +5,9 @@ import (
 	"github.com/rundown/rundown/renderer/format/atif"
 	"github.com/rundown/rundown/renderer/format/claudecode"
 	"github.com/rundown/rundown/renderer/format/codex"
+	"github.com/rundown/rundown/renderer/format/guilds"
 	"github.com/rundown/rundown/renderer/format/kolega"
+	"github.com/rundown/rundown/renderer/format/messages"
 	"github.com/rundown/rundown/renderer/format/pack"
 )
 
@@ -24,7 +26,7 @@ var Formats = []*format.Format{
 
 	atif.Format,
 
-	// guilds
+	guilds.Format,
 
 	// gemini
 
@@ -36,5 +38,6 @@ var Formats = []*format.Format{
 
 	// chatgpt, claudeai
 
-	// messages
+	messages.Format,
+	messages.Lines,
 }

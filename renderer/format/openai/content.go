@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/rundown/rundown/renderer/format/anthropic"
 	"github.com/rundown/rundown/renderer/lazy"
 	"github.com/rundown/rundown/renderer/scan"
 	"github.com/rundown/rundown/renderer/transcript"
@@ -54,6 +55,9 @@ func AppendBlock(parts []transcript.Part, r *transcript.Record, block scan.Value
 	default:
 		if text := block.Get("text"); text.Kind() == scan.String && kind != transcript.Output {
 			block = text
+		} else if blockType.Exists() && anthropic.HoldsOpaque(block) {
+			part.Kind, part.Text = transcript.Remark, lazy.Literal("This content is signed or encrypted, and is in the raw view only.")
+			break
 		} else if block.Kind() >= scan.Array {
 			part.Kind = transcript.Output
 		}

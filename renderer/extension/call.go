@@ -36,7 +36,8 @@ func (c Call) Wrapped() bool { return c.Input.Kind != scan.Object && !c.Input.Em
 
 // NeedsNote says whether PutCall has anything to write.
 func (c Call) NeedsNote() bool {
-	return c.Handle != c.ID || c.Wrapped() || len(c.Facts) > 0 || !c.Patch.Empty()
+	return c.Handle != c.ID || c.Wrapped() || len(c.Facts) > 0 || !c.Patch.Empty() ||
+		!c.Answered() && (c.Duration.Known() || c.ExitCode.Known())
 }
 
 // Answered says whether there is a result to write.
@@ -50,6 +51,18 @@ func (c Call) PutCall(w *jsonout.Writer) {
 	w.PutFlag("wrapped", c.Wrapped())
 	putFacts(w, c.Facts)
 	w.PutText("patch", c.Patch)
+	if !c.Answered() {
+		c.putFigures(w)
+	}
+}
+
+func (c Call) putFigures(w *jsonout.Writer) {
+	w.PutFigure("exit_code", c.ExitCode)
+	w.PutFigure("duration_ms", c.Duration)
+}
+
+func readFigures(note scan.Value, call *transcript.Call) {
+	call.ExitCode, call.Duration = note.Get("exit_code").Int(), note.Get("duration_ms").Int()
 }
 
 // ReadCall applies the note on a call, given the object that holds its arguments.
@@ -64,14 +77,14 @@ func ReadCall(note, arguments scan.Value, call *transcript.Call) {
 		call.Args = input.Text()
 	}
 	call.Facts, call.Patch = readFacts(note), note.Get("patch").Text()
+	readFigures(note, call)
 }
 
 // PutResult writes the note on the call's result, of which parts were written.
 func (c Call) PutResult(w *jsonout.Writer, parts []transcript.Part) {
 	w.Key("status").String(statuses[c.Status])
 	w.PutFlag("is_error", c.Failed())
-	w.PutFigure("exit_code", c.ExitCode)
-	w.PutFigure("duration_ms", c.Duration)
+	c.putFigures(w)
 	putTime(w, "ended", c.Ended)
 	PutParts(w, parts, transcript.Output)
 }
@@ -79,7 +92,7 @@ func (c Call) PutResult(w *jsonout.Writer, parts []transcript.Part) {
 // ReadResult applies the note on a result to a call that has been given it.
 func ReadResult(note scan.Value, call *transcript.Call) {
 	if status := note.Get("status"); status.Exists() {
-		call.Status = named(statuses, status, call.Status)
-		call.ExitCode, call.Duration, call.Ended = note.Get("exit_code").Int(), note.Get("duration_ms").Int(), readTime(note.Get("ended"))
+		call.Status, call.Ended = named(statuses, status, call.Status), readTime(note.Get("ended"))
+		readFigures(note, call)
 	}
 }

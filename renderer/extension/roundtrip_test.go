@@ -78,7 +78,7 @@ func shape(s *transcript.Session) string {
 func words(s *transcript.Session) string {
 	var out strings.Builder
 	put := func(text transcript.Text) {
-		if content := text.String(); !text.IsJSON() && !json.Valid([]byte(content)) {
+		if content := text.String(); !json.Valid([]byte(content)) {
 			out.WriteString(content + "\n")
 		}
 	}
@@ -88,9 +88,7 @@ func words(s *transcript.Session) string {
 			put(item.Text(transcript.Prose))
 			put(item.Text(transcript.Reasoning))
 			for call := range item.Calls() {
-				if call.Args.IsJSON() {
-					out.WriteString(call.ID + "\n")
-				} else if !call.Args.Empty() {
+				if out.WriteString(call.ID + "\n"); !call.Args.Empty() {
 					put(call.Args)
 				}
 				for _, part := range call.Result {
@@ -236,6 +234,30 @@ func crossCheck(t testing.TB, doc trajectory, supplied map[string]bool) {
 				}
 			}
 		}
+	}
+}
+
+func TestJSONIsKolegasEffectiveHistory(t *testing.T) {
+	for _, name := range []string{"plain", "rich", "legacy-v1"} {
+		type replay struct {
+			History []struct {
+				Role    string
+				Content []struct{ Name string }
+			}
+		}
+		var want, got replay
+		theirs, _ := os.ReadFile(formattest.Corpus(t, "kolega/exports/"+name+".json"))
+		s := formattest.OpenAll(t, formattest.Corpus(t, "kolega/exports/"+name+".events.jsonl"))[0]
+		if err := errors.Join(json.Unmarshal(theirs, &want), json.Unmarshal([]byte(exported(t, s, "json")[1]), &got)); err != nil {
+			t.Fatal(err)
+		}
+		lines := func(r replay) (out string) {
+			for _, message := range r.History {
+				out += fmt.Sprintln(message.Role, message.Content[len(message.Content)-1].Name != "")
+			}
+			return out
+		}
+		formattest.Same(t, name, lines(want), lines(got))
 	}
 }
 

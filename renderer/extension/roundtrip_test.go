@@ -78,7 +78,7 @@ func shape(s *transcript.Session) string {
 func words(s *transcript.Session) string {
 	var out strings.Builder
 	put := func(text transcript.Text) {
-		if content := text.String(); !json.Valid([]byte(content)) {
+		if content := text.String(); content != "" && !json.Valid([]byte(content)) {
 			out.WriteString(content + "\n")
 		}
 	}

@@ -21,7 +21,7 @@ func (d *document) turns() {
 			d.write(d.convert(turn, item, opens))
 			opens = nil
 		}
-		if len(turn.Items) == 0 && (turn.Start != transcript.Preamble || turn.Spend != nil) {
+		if len(turn.Items) == 0 && (turn.Start != transcript.Preamble || turn.Spend != nil || turn.Standing == transcript.Abandoned) {
 			d.placeholder(turn, "Nothing was recorded in this turn.")
 		}
 	}

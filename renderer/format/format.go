@@ -89,6 +89,14 @@ func (p *Probe) Any(test func(scan.Value) bool) bool {
 	return false
 }
 
+// Header returns the first record of a log, unless it is cut off.
+func (p *Probe) Header() scan.Value {
+	if len(p.Records) == 0 || p.Records[0].Pending() {
+		return scan.Value{}
+	}
+	return scan.ParseText(p.Records[0].JSON())
+}
+
 // Machine is what Homes may know of the computer.
 type Machine struct {
 	OS     string // as runtime.GOOS

@@ -1,0 +1,37 @@
+package format
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/rundown/rundown/renderer/opt"
+	"github.com/rundown/rundown/renderer/scan"
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+// ExitCodeAfter returns the number after the last marker near the end of a
+// command's output, for programs that record the exit code only there.
+func ExitCodeAfter(output scan.Value, marker string) opt.Int {
+	tail := output.Tail(256)
+	at := strings.LastIndex(tail, marker)
+	if at < 0 {
+		return opt.Int{}
+	}
+	rest := tail[at+len(marker):]
+	digits := rest[:len(rest)-len(strings.TrimLeft(rest, "-0123456789"))]
+	code, err := strconv.ParseInt(digits, 10, 64)
+	if err != nil {
+		return opt.Int{}
+	}
+	return opt.IntOf(code)
+}
+
+// UserCommand adds a shell command that the user ran, which is neither a turn
+// nor a tool call.
+func UserCommand(turn *transcript.Turn, r *transcript.Record, command, output transcript.Text, exit opt.Int) *transcript.Item {
+	label := "The user ran a command"
+	if code := exit.OrZero(); code != 0 {
+		label += ": exit " + strconv.FormatInt(code, 10)
+	}
+	return turn.Add(transcript.Notice, r).Titled(label).With(transcript.Output, command).With(transcript.Output, output)
+}

@@ -5,10 +5,14 @@ import (
 	"github.com/rundown/rundown/renderer/format/atif"
 	"github.com/rundown/rundown/renderer/format/claudecode"
 	"github.com/rundown/rundown/renderer/format/codex"
+	"github.com/rundown/rundown/renderer/format/copilot"
+	"github.com/rundown/rundown/renderer/format/gemini"
 	"github.com/rundown/rundown/renderer/format/guilds"
 	"github.com/rundown/rundown/renderer/format/kolega"
 	"github.com/rundown/rundown/renderer/format/messages"
+	"github.com/rundown/rundown/renderer/format/opencode"
 	"github.com/rundown/rundown/renderer/format/pack"
+	"github.com/rundown/rundown/renderer/format/pi"
 )
 
 // Formats are the input formats, in the order in which they are tried. Plain
@@ -28,13 +32,13 @@ var Formats = []*format.Format{
 
 	guilds.Format,
 
-	// gemini
+	gemini.Log, gemini.Document,
 
-	// pi
+	pi.Format,
 
-	// opencode
+	opencode.Format,
 
-	// copilot
+	copilot.Format,
 
 	// chatgpt, claudeai
 

@@ -1,0 +1,22 @@
+package opencode_test
+
+import (
+	"testing"
+
+	"github.com/rundown/rundown/renderer/format/formattest"
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+var samples = []string{"opencode/export.json", "opencode/flat.json"}
+
+func TestSamples(t *testing.T) {
+	for _, name := range samples {
+		t.Run(name, func(t *testing.T) { formattest.Sample(t, name) })
+	}
+}
+
+func TestCorpus(t *testing.T) {
+	formattest.Facts(t, "opencode", func(f transcript.Figures) transcript.Totals { return f.Main })
+}
+
+func FuzzRead(f *testing.F) { formattest.Fuzz(f, samples...) }

@@ -8,6 +8,7 @@ import (
 	"github.com/rundown/rundown/renderer/format/copilot"
 	"github.com/rundown/rundown/renderer/format/gemini"
 	"github.com/rundown/rundown/renderer/format/guilds"
+	"github.com/rundown/rundown/renderer/format/kokua"
 	"github.com/rundown/rundown/renderer/format/kolega"
 	"github.com/rundown/rundown/renderer/format/messages"
 	"github.com/rundown/rundown/renderer/format/opencode"
@@ -20,7 +21,7 @@ import (
 var Formats = []*format.Format{
 	pack.Format,
 
-	// kokua
+	kokua.Format,
 
 	claudecode.Format,
 

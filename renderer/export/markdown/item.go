@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/rundown/rundown/renderer/export/commonmark"
 	"github.com/rundown/rundown/renderer/layout"
@@ -29,7 +30,7 @@ func (w *Writer) Item(agent *transcript.Agent, turn *transcript.Turn, item *tran
 	case transcript.System:
 		w.system(agent, item)
 	case transcript.Notice:
-		w.marker(item.Label)
+		w.remark(item.Label)
 		w.payloads(item.Parts)
 	case transcript.Error:
 		w.note(bold("Error", item.Label), item.Parts)
@@ -69,6 +70,12 @@ func inlineOr(text, markup string) string { return cmp.Or(commonmark.Inline(text
 func (w *Writer) marker(text string) {
 	if markup := commonmark.Inline(text); markup != "" {
 		w.Line("_[", markup, "]_")
+	}
+}
+
+func (w *Writer) remark(text string) {
+	if markup := commonmark.Inline(text); markup != "" {
+		w.Line("_(", markup, ")_")
 	}
 }
 
@@ -130,7 +137,11 @@ func (w *Writer) system(agent *transcript.Agent, item *transcript.Item) {
 }
 
 func (w *Writer) phase(item *transcript.Item) {
-	w.Line("**", inlineOr(item.Label, "Phase"), "**")
+	if name, detail, found := strings.Cut(item.Label, " ("); found {
+		w.Line("**", inlineOr(name, "Phase"), "** ", commonmark.Inline("("+detail))
+	} else {
+		w.Line("**", inlineOr(name, "Phase"), "**")
+	}
 	for _, part := range item.Parts {
 		if part.Kind == transcript.Reasoning {
 			part.Kind = transcript.Prose

@@ -26,12 +26,13 @@ type Writer struct {
 	session        *transcript.Session
 	news           layout.News
 	read, indented []byte
+	thinking       string            // the label of reasoning, which differs in a card
 	callLines      map[string]string // by tool name
 }
 
 // NewWriter returns a Writer, which has to be flushed.
 func NewWriter(to io.Writer, s *transcript.Session) *Writer {
-	return &Writer{Writer: commonmark.NewWriter(to), session: s, callLines: map[string]string{}}
+	return &Writer{Writer: commonmark.NewWriter(to), session: s, thinking: "**Thinking:**", callLines: map[string]string{}}
 }
 
 // Turn writes one of an agent's turns as the export would.

@@ -15,9 +15,11 @@ import (
 // parts writes an item's parts. The label leads each run of prose.
 func (w *Writer) parts(label string, parts []transcript.Part) {
 	for i := range parts {
-		if i > 0 && parts[i-1].Kind == transcript.Prose {
+		switch {
+		case i > 0 && parts[i-1].Kind == transcript.Prose:
 			w.Part("", &parts[i])
-		} else {
+		case i > 0 && parts[i-1].Kind == transcript.Reference && parts[i].Kind == transcript.Image: // already named
+		default:
 			w.Part(label, &parts[i])
 		}
 	}
@@ -30,9 +32,9 @@ func (w *Writer) Part(proseLabel string, part *transcript.Part) {
 		w.Prose(proseLabel, part.Text)
 	case transcript.Reasoning:
 		if part.Text.Empty() {
-			w.Line("**Thinking:** _(not recorded)_")
+			w.Line(w.thinking, " _(not recorded)_")
 		} else {
-			w.Prose("**Thinking:**", part.Text)
+			w.Prose(w.thinking, part.Text)
 		}
 	case transcript.Output:
 		w.Payload(part.Text)
@@ -44,9 +46,7 @@ func (w *Writer) Part(proseLabel string, part *transcript.Part) {
 	case transcript.Reference:
 		w.marker(cmp.Or(part.Label, "file") + ": " + string(w.cut(part.Text)))
 	case transcript.Remark:
-		if markup := commonmark.Inline(part.Text.String()); markup != "" {
-			w.Line("_(", markup, ")_")
-		}
+		w.remark(part.Text.String())
 	case transcript.ToolCall:
 		w.call(part.Call)
 	}
@@ -68,6 +68,9 @@ func (w *Writer) payloads(parts []transcript.Part) {
 			w.Payload(transcript.JoinParts(parts[:n], transcript.Prose, transcript.Output))
 		case parts[0].Kind == transcript.Prose:
 			w.Payload(parts[0].Text)
+		case len(parts) > 1 && parts[0].Kind == transcript.Reference && parts[1].Kind == transcript.Image:
+			n = 2
+			w.parts("", parts[:n])
 		default:
 			w.Part("", &parts[0])
 		}

@@ -89,8 +89,16 @@ func (w *Writer) spend(turn *transcript.Turn) {
 	}
 	if turn.Spend != nil {
 		var lines []string
+		perAgent := map[string]int{}
 		for _, share := range turn.Spend.Shares {
-			lines = append(lines, commonmark.Inline(shareLine(commas(share.Agent, share.Model), share.Totals())))
+			perAgent[share.Agent]++
+		}
+		for _, share := range turn.Spend.Shares {
+			name := share.Agent
+			if name == "" || perAgent[name] > 1 {
+				name = commas(name, share.Model)
+			}
+			lines = append(lines, commonmark.Inline(shareLine(name, share.Totals())))
 		}
 		w.List(lines...)
 	}
@@ -157,21 +165,23 @@ func (w *Writer) card(agent *transcript.Agent) {
 		facts = commas(facts, models(agent.Turns...))
 	}
 	w.Italic(facts)
-	if f := agent.Count(); f.Total != f.Main && f.Total.ModelCalls != f.Main.ModelCalls && f.Total.Uncounted == 0 {
-		w.Italic(usage(f.Main, wallTime(agent)) + "; with its own sub-agents and internal calls, " + phrase.Tokens(f.Total))
+	if f := agent.Count(); f.Total.Input != f.Main.Input || f.Total.Output != f.Main.Output {
+		w.Italic(usage(f.Main, wallTime(agent)) + "; with what it delegated, " + phrase.Tokens(f.Total))
 	} else {
 		w.Italic(usage(f.Main, wallTime(agent)))
 	}
 	if agent.Unrecorded {
 		w.Line("_(its transcript is not in the supplied files)_")
 	}
-	standing := transcript.Live
+	standing, outer := transcript.Live, w.thinking
+	w.thinking = "**Reasoning:**"
 	for _, turn := range agent.Turns {
 		for _, item := range turn.Items {
 			w.Standing(&standing, turn, item)
 			w.Item(agent, turn, item)
 		}
 	}
+	w.thinking = outer
 	w.Italic(named("status:", agent.Status))
 }
 

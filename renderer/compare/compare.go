@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/rundown/rundown/renderer/insight"
 	"github.com/rundown/rundown/renderer/transcript"
@@ -103,7 +104,7 @@ func recorded(s *transcript.Session) (has [kindCount]bool) {
 		for _, turn := range agent.Turns {
 			for _, item := range turn.Items {
 				has[SystemPrompt] = has[SystemPrompt] || item.Kind == transcript.System
-				has[Reasoning] = has[Reasoning] || !item.Text(transcript.Reasoning).Empty()
+				has[Reasoning] = has[Reasoning] || item.Text(transcript.Reasoning).Head(utf8.UTFMax) != ""
 			}
 		}
 	}
@@ -125,9 +126,9 @@ func (c *Comparison) agents(path []string, a, b *agent) {
 		before := len(c.Differences)
 		switch {
 		case x == nil:
-			c.differ(Turn, path, nil, &y.Side)
+			c.differ(Turn, path, nil, c.alone(y))
 		case y == nil:
-			c.differ(Turn, path, &x.Side, nil)
+			c.differ(Turn, path, c.alone(x), nil)
 		default:
 			c.entries(path, x.entries, y.entries)
 		}
@@ -192,13 +193,18 @@ func (c *Comparison) subAgents(path []string, a, b []*agent) {
 	})
 }
 
-// hash is the same for texts that read the same, however their JSON is spelled.
+// hash is the same for texts that read the same, however their JSON is spelled. It is
+// "" if they hold nothing.
 func (c *Comparison) hash(texts ...transcript.Text) string {
 	c.buffer = c.buffer[:0]
 	for _, text := range texts {
-		if !text.Empty() {
-			c.buffer = append(insight.AppendCanonical(c.buffer, text), '\n')
+		before := len(c.buffer)
+		if c.buffer = insight.AppendCanonical(c.buffer, text); len(c.buffer) > before {
+			c.buffer = append(c.buffer, '\n')
 		}
+	}
+	if len(c.buffer) == 0 {
+		return ""
 	}
 	return c.sum()
 }

@@ -98,9 +98,9 @@ func TestAlignment(t *testing.T) {
 	twins := strings.Repeat(">go;$t {} r;", 300)
 	for _, c := range []struct{ name, a, b, want string }{
 		{"ids, times and spelling", `>q;$t {"a":"/","b":1} r;ok`, `>q;$t {"b":1,"a":"\/"} r;ok`, ""},
-		{"large numbers", `>q;$t [9007199254740993] r`, `>q;$t [9007199254740992] r`, "Turn 1 · Arguments differ · t"},
-		{"an extra call", ">q;$t 1 r;$t 2 r;ok", ">q;$t 1 r;$t 9 r;$t 2 r;ok", "Turn 1 · Call only in B · t"},
-		{"another tool", ">q;$t 1 r", ">q;$u 1 r", "Turn 1 · Call only in A · t\nTurn 1 · Call only in B · u"},
+		{"large numbers", `>q;$t [9007199254740993] r`, `>q;$t [9007199254740992] r`, "Turn 1 · Arguments differ · t [9007199254740993]"},
+		{"an extra call", ">q;$t 1 r;$t 2 r;ok", ">q;$t 1 r;$t 9 r;$t 2 r;ok", "Turn 1 · Call only in B · t 9"},
+		{"another tool", ">q;$t 1 r", ">q;$u 1 r", "Turn 1 · Call only in A · t 1\nTurn 1 · Call only in B · u 1"},
 		{"an extra turn", ">a;x;>c;y", ">a;x;>b;w;>c;z", "Turn 2 · Turn only in B\nTurn 2 of A, turn 3 of B · Answer differs"},
 		{"another prompt", ">a;x", ">b;x", "Turn 1 · Prompt differs"},
 		{"set-up", "!one;=t;>a", ">a;!two;=t;=u", "Outside the turns of A, turn 1 of B · System prompt differs\nOutside the turns · Tools offered differ"},

@@ -21,7 +21,7 @@ func (c *Comparison) Verdict() string {
 	}
 	return "The sessions differ in " + phrase.Count(len(c.Differences), "place") + ". Alike: " +
 		phrase.Number(c.SameTurns) + " of " + phrase.Count(c.Turns, "turn") + " and " +
-		phrase.Number(c.SameCalls) + " of " + phrase.Count(c.Calls, "tool call") + " lined up."
+		phrase.Number(c.SameCalls) + " of " + phrase.Count(c.Calls, "tool call") + "."
 }
 
 // What names the difference: "Result differs", "Call only in B".
@@ -105,10 +105,10 @@ func (s *Side) text(clean insight.Clean, spelled bool) string {
 	}
 	var out []byte
 	for _, text := range s.content {
-		if text.Empty() {
+		stored := insight.AppendCanonical(nil, clean(text))
+		if len(stored) == 0 {
 			continue
 		}
-		stored := insight.AppendCanonical(nil, clean(text))
 		if text.IsJSON() && !spelled {
 			if value := scan.Parse(stored); value.Len() > 0 {
 				out = appendFlat(out, "", value)

@@ -73,7 +73,7 @@ func (c *Comparison) agent(source *transcript.Agent, main bool, top int) *agent 
 			continue
 		}
 		if i := slices.IndexFunc(t.entries, func(e *entry) bool { return e.kind == Prompt }); i >= 0 {
-			t.prompt, t.content = t.entries[i].hash, t.entries[i].content
+			t.prompt = t.entries[i].hash
 		}
 		t.whole = c.sumOf(t.entries, nil)
 		a.turns = append(a.turns, t)
@@ -81,6 +81,22 @@ func (c *Comparison) agent(source *transcript.Agent, main bool, top int) *agent 
 	a.opening = c.appendText(a.opening, ToolsOffered, Side{}, offered(source.Tools)...)
 	a.whole = c.sumOf(a.opening, a.turns)
 	return a
+}
+
+// alone returns the side of a turn that has no match: its words, and a line for each call.
+func (c *Comparison) alone(t *turn) *Side {
+	side := t.Side
+	for _, e := range t.entries {
+		switch e.kind {
+		case Prompt, Answer, Event:
+			side.content = append(side.content, e.content...)
+		case Call:
+			c.Calls++
+			side.content = append(side.content, lazy.Literal("[call "+e.Call.Name+"]"))
+		default:
+		}
+	}
+	return &side
 }
 
 func (c *Comparison) sumOf(entries []*entry, turns []*turn) string {
@@ -106,11 +122,12 @@ func offered(tools []transcript.Tool) (all []transcript.Text) {
 }
 
 func (c *Comparison) appendText(entries []*entry, kind Kind, side Side, all ...transcript.Text) []*entry {
-	if c.skipped[kind] || !slices.ContainsFunc(all, func(t transcript.Text) bool { return !t.Empty() }) {
+	hash := c.hash(all...)
+	if c.skipped[kind] || hash == "" {
 		return entries
 	}
 	side.content = all
-	return append(entries, &entry{Side: side, kind: kind, name: kind.String(), hash: c.hash(all...)})
+	return append(entries, &entry{Side: side, kind: kind, name: kind.String(), hash: hash})
 }
 
 // eventNames are the other items that are compared. Notices and injected context are

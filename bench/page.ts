@@ -1,0 +1,179 @@
+// The benchmark's browser half. cmd/bench passes a job as JSON, and reads the figures of each row.
+
+import { statSync } from "node:fs";
+import { filesOf } from "./files";
+import { parseLines } from "./parse";
+import { Tab } from "./tab";
+
+interface Job {
+  viewer: string;
+  input: string;
+  rows: string[];
+  runs: number;
+  turns: number;
+  sessions: number;
+  shared: string;
+  replay: string;
+}
+
+interface Figures {
+  millis: number[];
+  memory: number;
+  error?: string;
+}
+
+const job: Job = JSON.parse(process.argv[2] ?? "");
+const results = new Map<string, Figures>(job.rows.map((row) => [row, { millis: [], memory: 0 }]));
+
+const ROW = "main .row";
+const READY = 'html[data-state="ready"]';
+const QUERY = "the";
+const SCROLL_STEPS = 10;
+
+const wanted = (...rows: string[]) => rows.some((row) => results.has(row));
+
+function record(row: string, millis: number, memory = 0): void {
+  const figures = results.get(row);
+  if (!figures) return;
+  if (Number.isNaN(millis)) throw new Error("the event that starts its clock never came");
+  figures.millis.push(millis);
+  figures.memory = Math.max(figures.memory, memory);
+}
+
+function fail(rows: string[], error: unknown): void {
+  for (const row of rows) {
+    const figures = results.get(row);
+    if (figures && figures.millis.length < job.runs) figures.error ??= String(error).split("\n")[0] ?? "";
+  }
+}
+
+async function yardstick({ page }: Tab): Promise<void> {
+  await page.setContent('<input type="file" multiple>');
+  await page.setInputFiles("input", filesOf(job.input));
+  const millis = await page.evaluate(`(async () => {
+    const start = performance.now();
+    for (const file of document.querySelector("input").files) (${parseLines})(await file.text());
+    return performance.now() - start;
+  })()`);
+  record("f", Number(millis));
+}
+
+async function load(tab: Tab): Promise<void> {
+  const { page } = tab;
+  await tab.visit(job.viewer, { pause: true });
+  await page.evaluate(() => Object.assign(probe, { longestTask: 0 }).longestTask);
+  await tab.watch("first", ROW);
+  await tab.watch("ready", READY);
+  await tab.choose(job.input);
+  const ready = await tab.since("change", "ready");
+  const first = await tab.since("change", "first");
+  record("first-text", first);
+  const end = await tab.time("keydown", () => page.keyboard.press("End"));
+  await page.locator("main").hover();
+  for (let step = 0; step < SCROLL_STEPS; step++) {
+    await page.mouse.wheel(0, -1500);
+    await page.evaluate(() => probe.settled());
+  }
+  record("indexed", Math.max(ready, first) + end, await tab.memory());
+  record("longest-task", await page.evaluate(() => probe.longestTask));
+}
+
+async function jump({ page }: Tab): Promise<void> {
+  const millis = await page.evaluate(async (turn) => {
+    const start = performance.now();
+    location.hash = `#turn=${turn}`;
+    return (await probe.drawn("main .lit")) - start;
+  }, Math.ceil(job.turns / 2));
+  record("jump", millis);
+}
+
+/** Clicks the first match, scrolling from the top until the page draws one. */
+async function click(tab: Tab, row: string, selector: string): Promise<void> {
+  const { page } = tab;
+  const target = page.locator(selector).first();
+  for (let step = 0; step < 200 && (await target.count()) === 0; step++) {
+    await (step === 0 ? page.keyboard.press("Home") : page.mouse.wheel(0, 600));
+    await page.evaluate(() => probe.settled());
+  }
+  record(row, await tab.time("click", () => target.click()));
+}
+
+async function search(tab: Tab): Promise<void> {
+  await tab.watch("hit", '#hits[data-count]:not([data-count="0"], [data-count=""])');
+  await tab.watch("hits", '#hits[data-done="true"]:not([data-count="0"])');
+  await tab.page.fill("#search", QUERY);
+  record("search-first", await tab.since("input", "hit"));
+  record("search-all", await tab.since("input", "hits"));
+  await tab.page.fill("#search", "");
+}
+
+async function save({ page }: Tab, format: string): Promise<void> {
+  const control = page.locator(`[data-export="${format}"]:visible`).first();
+  if ((await control.count()) === 0) await page.click("#export");
+  const started = page.waitForEvent("download", { timeout: 0 });
+  started.catch(() => {}); // if the click fails, that is the error to report
+  await control.click();
+  const download = await started;
+  const size = statSync(await download.path()).size;
+  const millis = await page.evaluate(() => performance.now() - (probe.events.click ?? Number.NaN));
+  if (size === 0) throw new Error("the saved file is empty");
+  record(`save-${format}`, millis);
+  await download.delete();
+}
+
+async function list(tab: Tab): Promise<void> {
+  await tab.visit(job.viewer, { pause: true });
+  // The page may draw only the first screenful of the list.
+  await tab.watch("list", "#sessions .session", Math.min(job.sessions, 10));
+  await tab.choose(job.input);
+  record("page-list", await tab.since("change", "list"), await tab.memory());
+}
+
+async function earlyDrop(tab: Tab): Promise<void> {
+  await tab.visit(job.viewer, { pause: false });
+  await tab.watch("first", ROW);
+  await tab.choose(job.input);
+  record("early-drop", await tab.since("change", "first"));
+}
+
+/** Opens a page that holds its own session. The clock starts with the navigation. */
+async function openExport(tab: Tab, row: string, path: string, selector: string): Promise<void> {
+  await tab.visit(path, { pause: false });
+  record(row, await tab.page.evaluate((selector) => probe.drawn(selector), selector), await tab.memory());
+}
+
+type Part = [rows: string[], run: (tab: Tab) => Promise<void>];
+
+/** What is done, in this order, in the tab that loaded the session. */
+const actions: Part[] = [
+  [["jump"], jump],
+  [["open-call"], (tab) => click(tab, "open-call", 'main .step [data-act="toggle"]')],
+  [["expand-all"], (tab) => click(tab, "expand-all", '[data-act="expand-all"]:visible')],
+  [["search-first", "search-all"], search],
+  [["overview"], (tab) => click(tab, "overview", '[data-tab="overview"]')],
+  ...job.rows.filter((row) => row.startsWith("save-")).map((row): Part => [[row], (tab) => save(tab, row.slice(5))]),
+];
+
+async function read(tab: Tab): Promise<void> {
+  await load(tab);
+  for (const [rows, run] of actions) {
+    if (wanted(...rows)) await run(tab).catch((error) => fail(rows, error));
+  }
+}
+
+const visits: Part[] = [
+  [["f"], yardstick],
+  [["first-text", "indexed", "longest-task", ...actions.flatMap(([rows]) => rows)], read],
+  [["page-list"], list],
+  [["early-drop"], earlyDrop],
+  [["shared"], (tab) => openExport(tab, "shared", job.shared, ROW)],
+  [["replay-open"], (tab) => openExport(tab, "replay-open", job.replay, ".turn")],
+];
+
+const megabytes = filesOf(job.input).reduce((sum, file) => sum + statSync(file).size, 0) / 1e6;
+for (const [rows, visit] of visits) {
+  for (let run = 0; run < job.runs && rows.some((row) => wanted(row) && !results.get(row)?.error); run++) {
+    await Tab.with(90_000 + 2000 * megabytes, visit).catch((error) => fail(rows, error));
+  }
+}
+console.log(JSON.stringify(Object.fromEntries(results)));

@@ -1,0 +1,53 @@
+// The clock inside the page, so that no figure includes a round trip to Playwright.
+
+export interface Probe {
+  /** When each kind of event last happened. */
+  events: Record<string, number>;
+  longestTask: number;
+  /** The time of the first frame that is drawn once the selector matches `count` elements with text. */
+  drawn(selector: string, count?: number): Promise<number>;
+  /** The same, once the page no longer waits for its worker. */
+  settled(): Promise<number>;
+  /** Promises that were started before the event that they time. */
+  pending: Record<string, Promise<number>>;
+}
+
+declare global {
+  var probe: Probe;
+}
+
+/** Runs before the page's own scripts. */
+export function installProbe(): void {
+  const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));
+  // A message posted from an animation frame arrives after that frame is painted.
+  const painted = () =>
+    new Promise<number>((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(performance.now());
+      port2.postMessage(null);
+    });
+  const until = async (holds: () => boolean) => {
+    do {
+      await frame();
+      if (document.documentElement?.dataset.state === "error") throw new Error("the page shows an error");
+    } while (!holds());
+    return painted();
+  };
+  globalThis.probe = {
+    events: {},
+    longestTask: 0,
+    pending: {},
+    drawn: (selector, count = 1) =>
+      until(() => {
+        const found = document.querySelectorAll(selector);
+        return found.length >= count && Array.prototype.some.call(found, (e: Element) => e.firstChild !== null);
+      }),
+    settled: () => until(() => !document.documentElement.hasAttribute("data-busy")),
+  };
+  for (const type of ["change", "input", "keydown", "click"]) {
+    addEventListener(type, () => Object.assign(probe.events, { [type]: performance.now() }), true);
+  }
+  new PerformanceObserver((list) => {
+    for (const task of list.getEntries()) probe.longestTask = Math.max(probe.longestTask, task.duration);
+  }).observe({ type: "longtask" });
+}

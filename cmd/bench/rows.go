@@ -1,0 +1,167 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/rundown/rundown/internal/workload"
+	"github.com/rundown/rundown/renderer"
+)
+
+const (
+	megabyte = 1_000_000
+	// standardSize is the size, in MB, for which the targets are set.
+	standardSize = 100
+	largeSize    = 1000
+	largestSize  = 2000
+	// maxGrowth is how much longer ten times the input may take.
+	maxGrowth = 12
+
+	claude = "claude-code"
+	pack   = "pack"
+)
+
+// row is one thing that is measured. A target of 0 is no target.
+type row struct {
+	name   string
+	page   bool
+	reach  reach
+	ratio  float64 // to F
+	millis float64
+	memory float64 // MB
+	// args is the command line, with {input} and {output} to fill in.
+	args []string
+}
+
+// reach says on which inputs a row is measured unless it is asked for by name.
+type reach int
+
+const (
+	everyInput  reach = iota
+	mainFormats       // Claude Code and Codex; with --all, every input
+	claudeOnly        // with --all, every input
+	alone             // it has inputs of its own, or reads only Claude Code
+)
+
+// The names of page rows are those that bench/page.ts answers to.
+var rows = slices.Concat([]row{
+	{name: "first-text", page: true, ratio: 0.2},
+	{name: "indexed", page: true, ratio: 0.75, memory: 230},
+	{name: "longest-task", page: true, millis: 50},
+	{name: "jump", page: true, reach: mainFormats, ratio: 0.1},
+	{name: "open-call", page: true, reach: mainFormats, ratio: 0.1},
+	{name: "expand-all", page: true, reach: mainFormats, ratio: 0.1},
+	{name: "search-first", page: true, reach: mainFormats, ratio: 0.2},
+	{name: "search-all", page: true, reach: mainFormats, ratio: 2},
+	{name: "overview", page: true, reach: mainFormats, ratio: 0.25},
+	{name: "shared", page: true, reach: mainFormats, ratio: 1},
+	{name: "stats", ratio: 0.25, args: []string{"stats", "--json", "{input}"}},
+}, exportRows(), []row{
+	{name: "early-drop", page: true, reach: alone},
+	{name: "page-size", page: true, reach: alone, memory: 4.5},
+	{name: "page-list", page: true, reach: alone, ratio: 1},
+	{name: "list", reach: alone, ratio: 1, args: []string{"list", "{input}"}},
+	{name: "diff", reach: alone, ratio: 1, args: []string{"diff", "{input}", "{input}"}},
+	{name: "replay", reach: alone},
+	{name: "replay-open", page: true, reach: alone},
+})
+
+func exportRows() (made []row) {
+	for _, f := range renderer.Exports {
+		command := row{name: "export-" + f.Name, reach: claudeOnly, args: []string{"export", "{input}", "--format", f.Name, "-o", "{output}"}}
+		page := row{name: "save-" + f.Name, page: true, reach: claudeOnly}
+		switch f.Name {
+		case "md":
+			command.reach, command.ratio, command.memory = everyInput, 0.5, 64
+			page.reach, page.ratio = mainFormats, 2
+		case "html":
+			command.reach, command.ratio, command.memory = mainFormats, 1.5, 200
+		}
+		made = append(made, command, page)
+	}
+	return made
+}
+
+func rowNamed(name string) row {
+	return rows[slices.IndexFunc(rows, func(r row) bool { return r.name == name })]
+}
+
+func rowNames() (names []string) {
+	for _, r := range rows {
+		names = append(names, r.name)
+	}
+	return names
+}
+
+func inputNames() (names []string) {
+	for _, kind := range workload.Kinds {
+		names = append(names, kind.Name)
+	}
+	return append(names, pack)
+}
+
+func isMain(input string) bool { return input == claude || input == "codex" }
+
+// at returns the row with the targets that hold for an input. Other formats and
+// the shapes are allowed twice as much; small inputs only show growth.
+func (r row) at(input string, size int64) row {
+	switch {
+	case r.reach == alone && r.name == "page-size":
+	case size < standardSize:
+		r.ratio, r.millis, r.memory = 0, 0, 0
+	case size >= largestSize && r.name == "indexed":
+		r.memory = 1000
+	case size > standardSize:
+		r.memory = 0
+	}
+	if !isMain(input) {
+		r.ratio, r.millis, r.memory = 2*r.ratio, 2*r.millis, 2*r.memory
+	}
+	return r
+}
+
+// picks says whether the flags ask for a row.
+func (o options) picks(r row) bool {
+	side := "command"
+	if r.page {
+		side = "page"
+	}
+	return len(o.Rows) == 0 || slices.Contains(o.Rows, r.name) || slices.Contains(o.Rows, side)
+}
+
+// rowsFor returns the rows to measure on an input.
+func (o options) rowsFor(input string, size int64) (chosen []row) {
+	for _, r := range rows {
+		usual := r.reach == everyInput || o.All || r.reach == mainFormats && isMain(input) || input == claude
+		if len(o.Sizes) == 0 && size != standardSize {
+			usual = r.reach == everyInput || o.All && size < standardSize
+		}
+		if r.reach != alone && o.picks(r) && (usual || slices.Contains(o.Rows, r.name)) {
+			chosen = append(chosen, r)
+		}
+	}
+	return chosen
+}
+
+func (o options) sizesFor(input string) []int64 {
+	switch {
+	case len(o.Sizes) > 0:
+		return slices.Sorted(slices.Values(o.Sizes))
+	case o.All && isMain(input):
+		return []int64{1, 10, standardSize, largeSize, largestSize}
+	case isMain(input):
+		return []int64{1, 10, standardSize}
+	case o.All:
+		return []int64{10, standardSize}
+	}
+	return []int64{standardSize}
+}
+
+func (o options) runsFor(input string) int {
+	switch {
+	case o.Runs > 0:
+		return o.Runs
+	case o.All || isMain(input):
+		return 5
+	}
+	return 1
+}

@@ -1,0 +1,157 @@
+// Package workload makes the benchmark's inputs: real sessions repeated with
+// fresh ids, and sessions of awkward shapes.
+package workload
+
+import (
+	"bufio"
+	"embed"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Kind is a way to make an input of any size.
+type Kind struct {
+	Name string
+	// File is the input's name. One that ends in a slash is a folder.
+	File string
+
+	sample *sample
+	shape  func(*shaper)
+}
+
+// sample says how to repeat a real session.
+type sample struct {
+	corpus string // its path in the corpus
+	// at is the JSON Pointer of the list that is repeated, in a document.
+	at       string
+	document bool
+	// head is how many records or elements come once, at the start.
+	head int
+	// parent and child are the keys that chain records. Each copy hangs from the last.
+	parent, child string
+}
+
+// Kinds are the formats, and then the shapes, which are all Claude Code logs.
+var Kinds = []Kind{
+	{Name: "claude-code", File: "session.jsonl", sample: &sample{corpus: "claude-code/v2.1.98-edits-queued.jsonl", parent: "parentUuid", child: "uuid"}},
+	{Name: "codex", File: "session.jsonl", sample: &sample{corpus: "codex/v0.118-patches-failures.jsonl", head: 1}},
+	{Name: "kokua", File: "sessions.json", sample: &sample{corpus: "kokua/home/data/sessions.json", document: true, at: "/sessions"}},
+	{Name: "kolega", File: "events.jsonl", sample: &sample{corpus: "kolega/exports/rich.events.jsonl", head: 2}},
+	{Name: "atif", File: "trajectory.json", sample: &sample{corpus: "kolega/exports/rich.atif.json", document: true, at: "/steps"}},
+	{Name: "guilds", File: "run.json", sample: &sample{corpus: "guilds/synthetic-run.json", document: true, head: 1}},
+	{Name: "gemini", File: "session.jsonl", sample: &sample{corpus: "gemini-cli/init-and-edit.jsonl", head: 1}},
+	{Name: "pi", File: "session.jsonl", sample: &sample{corpus: "pi/v1-long.jsonl", head: 1, parent: "parentId", child: "id"}},
+	{Name: "opencode", File: "session.json", sample: &sample{corpus: "opencode/tasks-and-abort.json", document: true, at: "/messages"}},
+	{Name: "copilot", File: "events.jsonl", sample: &sample{corpus: "copilot-cli/autopilot.events.jsonl", head: 1, parent: "parentId", child: "id"}},
+	{Name: "chatgpt", File: "conversations.json", sample: &sample{corpus: "chat-exports/chatgpt-browsing.json", document: true}},
+	{Name: "claudeai", File: "conversations.json", sample: &sample{corpus: "chat-exports/claude-account.json", document: true}},
+	{Name: "messages", File: "messages.json", sample: &sample{corpus: "messages/openai-reasoning-content.json", document: true, at: "/messages", head: 1}},
+
+	{Name: "tiny-records", File: "session.jsonl", shape: tinyRecords},
+	{Name: "one-turn", File: "session.jsonl", shape: oneTurn},
+	{Name: "images", File: "session.jsonl", shape: images},
+	{Name: "cjk", File: "session.jsonl", shape: cjk},
+	{Name: "sub-agents", File: "project/", shape: subAgents},
+	{Name: "long-line", File: "session.jsonl", shape: longLine},
+}
+
+// Named returns the kind with the given name.
+func Named(name string) (Kind, bool) {
+	i := slices.IndexFunc(Kinds, func(k Kind) bool { return k.Name == name })
+	if i < 0 {
+		return Kind{}, false
+	}
+	return Kinds[i], true
+}
+
+// Maker writes inputs.
+type Maker struct {
+	Repository string // for testdata, which stands in for a missing corpus
+	Corpus     string
+}
+
+// Write makes an input of about size bytes at path.
+func (m Maker) Write(k Kind, size int64, path string) error {
+	if k.shape != nil {
+		return writeShape(k, size, path)
+	}
+	t, err := m.template(k)
+	if err != nil {
+		return err
+	}
+	return writeFile(path, func(w *bufio.Writer) { t.write(w, size, "") })
+}
+
+// WriteMany fills a folder with count Claude Code sessions, of size bytes in all.
+func (m Maker) WriteMany(count int, size int64, folder string) error {
+	t, err := m.template(Kinds[0])
+	for i := 0; i < count && err == nil; i++ {
+		id := fmt.Sprintf("%08d-0000-4000-8000-000000000000", i)
+		path := filepath.Join(folder, fmt.Sprintf("project-%d", i%20), id+".jsonl")
+		err = writeFile(path, func(w *bufio.Writer) { t.write(w, size/int64(count), id) })
+	}
+	return err
+}
+
+// Sample returns the file that a format's input repeats, or "" for a shape.
+func (m Maker) Sample(k Kind) string {
+	if k.sample == nil {
+		return ""
+	}
+	path := filepath.Join(m.Corpus, k.sample.corpus)
+	if _, err := os.Stat(path); err == nil {
+		return path
+	}
+	return filepath.Join(m.Repository, "testdata", standIns[k.Name])
+}
+
+func (m Maker) template(k Kind) (*template, error) {
+	stored, err := os.ReadFile(m.Sample(k))
+	if err != nil {
+		return nil, err
+	}
+	t, err := newTemplate(stored, k.sample)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", m.Sample(k), err)
+	}
+	return t, nil
+}
+
+func writeFile(path string, write func(*bufio.Writer)) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	w := bufio.NewWriterSize(file, 1<<20)
+	write(w)
+	return errors.Join(w.Flush(), file.Close())
+}
+
+// standIns are the samples in testdata that are repeated where there is no corpus.
+var standIns = map[string]string{}
+
+//go:embed workload.go template.go shapes.go
+var recipe embed.FS
+
+// Edition changes whenever the inputs would, so that it can key a cache of them.
+func (m Maker) Edition() (string, error) {
+	hash := crc32.NewIEEE()
+	files, err := recipe.ReadDir(".")
+	for _, file := range files {
+		source, _ := recipe.ReadFile(file.Name())
+		hash.Write(source)
+	}
+	for _, k := range Kinds {
+		if info, absent := os.Stat(m.Sample(k)); absent == nil {
+			hash.Write(fmt.Append(nil, info.Name(), info.Size()))
+		}
+	}
+	return fmt.Sprintf("%08x", hash.Sum32()), err
+}

@@ -79,11 +79,14 @@ async function load(tab: Tab): Promise<void> {
 }
 
 async function jump({ page }: Tab): Promise<void> {
-  const millis = await page.evaluate(async (turn) => {
-    const start = performance.now();
-    location.hash = `#turn=${turn}`;
-    return (await probe.drawn("main .lit")) - start;
-  }, Math.ceil(job.turns / 2));
+  const millis = await page.evaluate(
+    async (turn) => {
+      const start = performance.now();
+      location.hash = `#turn=${turn}`;
+      return (await probe.drawn("main .lit")) - start;
+    },
+    Math.ceil(job.turns / 2),
+  );
   record("jump", millis);
 }
 

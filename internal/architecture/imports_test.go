@@ -38,7 +38,8 @@ func exempt(pkg, imported string) bool {
 	return strings.HasSuffix(pkg, "test") || pkg == "renderer/safehtml" && strings.HasPrefix(imported, "github.com/")
 }
 
-var sharedDecoders = []string{"renderer/format/openai", "renderer/format/anthropic"}
+// sharedDecoders read shapes that several formats store, and are no formats themselves.
+const sharedDecoders = "renderer/format/openai renderer/format/anthropic renderer/format/internal"
 
 func within(name, roots string) bool {
 	return slices.ContainsFunc(strings.Fields(roots), func(root string) bool { return name == root || strings.HasPrefix(name, root+"/") })
@@ -52,7 +53,7 @@ func forbidden(pkg, imported string) bool {
 		return true
 	}
 	if within(pkg, "renderer/format") && strings.HasPrefix(imported, "renderer/format/") {
-		return pkg == "renderer/format" || !slices.Contains(sharedDecoders, imported)
+		return pkg == "renderer/format" || !within(imported, sharedDecoders)
 	}
 	return slices.ContainsFunc(rules, func(r rule) bool {
 		return within(pkg, r.from) && within(imported, r.never) && !within(imported, r.except)

@@ -191,7 +191,8 @@ func (t *template) write(w *bufio.Writer, size int64, session string) {
 	var out []byte
 	for n, left := 0, size-int64(t.start); n == 0 || left > 0; n++ {
 		end := t.end()
-		if i, _ := slices.BinarySearch(t.ends, t.start+int(min(left, int64(end)))); !t.document && i < len(t.ends) {
+		if !t.document && left < int64(end-t.start) {
+			i, _ := slices.BinarySearch(t.ends, t.start+int(left))
 			end, left = t.ends[i], 0
 		}
 		if out = out[:0]; n > 0 {

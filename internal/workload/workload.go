@@ -25,7 +25,8 @@ type Kind struct {
 
 // sample says how to repeat a real session.
 type sample struct {
-	corpus string // its path in the corpus
+	corpus  string // its path in the corpus
+	standIn string // and in testdata, for where there is no corpus
 	// at is the JSON Pointer of the list that is repeated, in a document.
 	at       string
 	document bool
@@ -37,19 +38,45 @@ type sample struct {
 
 // Kinds are the formats, and then the shapes, which are all Claude Code logs.
 var Kinds = []Kind{
-	{Name: "claude-code", File: "session.jsonl", sample: &sample{corpus: "claude-code/v2.1.98-edits-queued.jsonl", parent: "parentUuid", child: "uuid"}},
-	{Name: "codex", File: "session.jsonl", sample: &sample{corpus: "codex/v0.118-patches-failures.jsonl", head: 1}},
-	{Name: "kokua", File: "sessions.json", sample: &sample{corpus: "kokua/home/data/sessions.json", document: true, at: "/sessions"}},
-	{Name: "kolega", File: "events.jsonl", sample: &sample{corpus: "kolega/exports/rich.events.jsonl", head: 2}},
-	{Name: "atif", File: "trajectory.json", sample: &sample{corpus: "kolega/exports/rich.atif.json", document: true, at: "/steps"}},
-	{Name: "guilds", File: "run.json", sample: &sample{corpus: "guilds/synthetic-run.json", document: true, head: 1}},
-	{Name: "gemini", File: "session.jsonl", sample: &sample{corpus: "gemini-cli/init-and-edit.jsonl", head: 1}},
-	{Name: "pi", File: "session.jsonl", sample: &sample{corpus: "pi/v1-long.jsonl", head: 1, parent: "parentId", child: "id"}},
-	{Name: "opencode", File: "session.json", sample: &sample{corpus: "opencode/tasks-and-abort.json", document: true, at: "/messages"}},
-	{Name: "copilot", File: "events.jsonl", sample: &sample{corpus: "copilot-cli/autopilot.events.jsonl", head: 1, parent: "parentId", child: "id"}},
-	{Name: "chatgpt", File: "conversations.json", sample: &sample{corpus: "chat-exports/chatgpt-browsing.json", document: true}},
-	{Name: "claudeai", File: "conversations.json", sample: &sample{corpus: "chat-exports/claude-account.json", document: true}},
-	{Name: "messages", File: "messages.json", sample: &sample{corpus: "messages/openai-reasoning-content.json", document: true, at: "/messages", head: 1}},
+	{Name: "claude-code", File: "session.jsonl", sample: &sample{
+		corpus: "claude-code/v2.1.98-edits-queued.jsonl", standIn: "claude-code/session.jsonl", parent: "parentUuid", child: "uuid",
+	}},
+	{Name: "codex", File: "session.jsonl", sample: &sample{
+		corpus: "codex/v0.118-patches-failures.jsonl", standIn: "codex/legacy.jsonl", head: 1,
+	}},
+	{Name: "kokua", File: "sessions.json", sample: &sample{
+		corpus: "kokua/home/data/sessions.json", standIn: "kokua/sessions.json", document: true, at: "/sessions",
+	}},
+	{Name: "kolega", File: "events.jsonl", sample: &sample{
+		corpus: "kolega/exports/rich.events.jsonl", standIn: "kolega/v1.events.jsonl", head: 2,
+	}},
+	{Name: "atif", File: "trajectory.json", sample: &sample{
+		corpus: "kolega/exports/rich.atif.json", standIn: "atif/embedded.json", document: true, at: "/steps",
+	}},
+	{Name: "guilds", File: "run.json", sample: &sample{
+		corpus: "guilds/synthetic-run.json", standIn: "guilds/rows.json", document: true, head: 1,
+	}},
+	{Name: "gemini-cli", File: "session.jsonl", sample: &sample{
+		corpus: "gemini-cli/init-and-edit.jsonl", standIn: "gemini-cli/session.jsonl", head: 1,
+	}},
+	{Name: "pi", File: "session.jsonl", sample: &sample{
+		corpus: "pi/v1-long.jsonl", standIn: "pi/openclaw.jsonl", head: 1, parent: "parentId", child: "id",
+	}},
+	{Name: "opencode", File: "session.json", sample: &sample{
+		corpus: "opencode/tasks-and-abort.json", standIn: "opencode/export.json", document: true, at: "/messages",
+	}},
+	{Name: "copilot-cli", File: "events.jsonl", sample: &sample{
+		corpus: "copilot-cli/autopilot.events.jsonl", standIn: "copilot-cli/events.jsonl", head: 1, parent: "parentId", child: "id",
+	}},
+	{Name: "chatgpt", File: "conversations.json", sample: &sample{
+		corpus: "chat-exports/chatgpt-browsing.json", standIn: "chatgpt/conversations.json", document: true,
+	}},
+	{Name: "claude-ai", File: "conversations.json", sample: &sample{
+		corpus: "chat-exports/claude-account.json", standIn: "claude-ai/conversations.json", document: true,
+	}},
+	{Name: "messages", File: "messages.json", sample: &sample{
+		corpus: "messages/openai-reasoning-content.json", standIn: "messages/chat.json", document: true, at: "/messages", head: 1,
+	}},
 
 	{Name: "tiny-records", File: "session.jsonl", shape: tinyRecords},
 	{Name: "one-turn", File: "session.jsonl", shape: oneTurn},
@@ -106,7 +133,7 @@ func (m Maker) Sample(k Kind) string {
 	if _, err := os.Stat(path); err == nil {
 		return path
 	}
-	return filepath.Join(m.Repository, "testdata", standIns[k.Name])
+	return filepath.Join(m.Repository, "testdata", k.sample.standIn)
 }
 
 func (m Maker) template(k Kind) (*template, error) {
@@ -133,9 +160,6 @@ func writeFile(path string, write func(*bufio.Writer)) error {
 	write(w)
 	return errors.Join(w.Flush(), file.Close())
 }
-
-// standIns are the samples in testdata that are repeated where there is no corpus.
-var standIns = map[string]string{}
 
 //go:embed workload.go template.go shapes.go
 var recipe embed.FS

@@ -113,7 +113,10 @@ func each[From, To any](list []From, convert func(From) To) []To {
 
 // AddOverview adds the Overview's figures. prices may be nil; all has every call read.
 func (s *Stats) AddOverview(prices *insight.Prices, all bool) {
-	o, payloads := insight.NewOverview(s.session, prices), insight.ReadPayloads(s.session, all)
+	counted := make(chan *insight.Overview)
+	go func() { counted <- insight.NewOverview(s.session, prices) }()
+	payloads := insight.ReadPayloads(s.session, all)
+	o := <-counted
 	scrubber := secrets.New()
 	clean := func(text transcript.Text) transcript.Text { return text.Filter(scrubber) }
 	spending := func(row insight.Spending) Spending {

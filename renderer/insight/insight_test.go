@@ -176,9 +176,9 @@ func TestLongSessionsAreGroupedAndSaySo(t *testing.T) {
 	}
 	quick, all := insight.ReadPayloads(s.Session, false), insight.ReadPayloads(s.Session, true)
 	equal(t, "largest, past the calls that were read", []any{quick.Largest[0].Call, quick.Largest[0].Figure}, []any{last, int64(3)})
-	equal(t, "repeats", []int64{quick.Repeats[0].Figure, all.Repeats[0].Figure}, []int64{60, 81})
-	equal(t, "note", quick.RepeatTable(insight.Verbatim).Notes, []string{"This covers the first 3,000 of 4,001 calls."})
-	equal(t, "output", []string{o.ToolTable(quick).Rows[0].Cells[4], o.ToolTable(all).Rows[0].Cells[4]}, []string{"≥ 120", "163"})
+	equal(t, "repeats", []int64{quick.Repeats[0].Figure, all.Repeats[0].Figure}, []int64{40, 81})
+	equal(t, "note", quick.RepeatTable(insight.Verbatim).Notes, []string{"This covers the first 2,000 of 4,001 calls."})
+	equal(t, "output", []string{o.ToolTable(quick).Rows[0].Cells[4], o.ToolTable(all).Rows[0].Cells[4]}, []string{"≥ 80", "163"})
 }
 
 func TestFiguresDoNotDependOnHowTheFileWasSaved(t *testing.T) {

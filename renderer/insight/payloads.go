@@ -13,8 +13,8 @@ import (
 // Unless all is asked for, calls are read from the start until either limit is met.
 // Both count decoded text, so the place does not depend on how the file was saved.
 const (
-	maxReadCalls      = 3000
-	maxReadCharacters = 4_000_000
+	maxReadCalls      = 2000
+	maxReadCharacters = 2_000_000
 )
 
 // Payloads are the figures that need the text of arguments and results.

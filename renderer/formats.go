@@ -3,6 +3,8 @@ package renderer
 import (
 	"github.com/rundown/rundown/renderer/format"
 	"github.com/rundown/rundown/renderer/format/atif"
+	"github.com/rundown/rundown/renderer/format/chatgpt"
+	"github.com/rundown/rundown/renderer/format/claudeai"
 	"github.com/rundown/rundown/renderer/format/claudecode"
 	"github.com/rundown/rundown/renderer/format/codex"
 	"github.com/rundown/rundown/renderer/format/copilot"
@@ -41,7 +43,8 @@ var Formats = []*format.Format{
 
 	copilot.Format,
 
-	// chatgpt, claudeai
+	chatgpt.Format,
+	claudeai.Format,
 
 	messages.Format,
 	messages.Lines,

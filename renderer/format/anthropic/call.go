@@ -50,8 +50,8 @@ func appendOutput(in *format.Input, parts []transcript.Part, r *transcript.Recor
 		case "web_search_result", "web_fetch_result", "search_result":
 			output(block.Get("title").Text(), block.Get("url").Or(block.Get("source")).Text())
 			parts = appendOutput(in, parts, r, block.Get("content"))
-		case "advisor_result":
-			output(block.Get("text").Text())
+		case "advisor_result", "knowledge":
+			output(block.Get("title").Text(), block.Get("url").Text(), block.Get("text").Text())
 		case "code_execution_result", "bash_code_execution_result":
 			output(block.Get("stdout").Text(), block.Get("stderr").Text())
 		default:

@@ -37,11 +37,31 @@ func (l *log) addAttachment(t *thread, e *envelope) {
 		e.record.Hide("a reminder or state that the client gave the model")
 		return
 	}
-	label := inWords(kind)
+	label := contextLabel(kind)
 	if subject := a.Get("displayPath").Or(a.Get("filename")).Or(a.Get("path")).Or(a.Get("hookName")).String(); subject != "" && len(subject) <= maxLabel {
 		label += ": " + transcript.OneLine(subject, maxLabel)
 	}
 	e.add(t, transcript.Context).Titled(label).With(transcript.Output, text)
+}
+
+func contextLabel(kind string) string {
+	switch kind {
+	case "deferred_tools_delta":
+		return "Tools that can be loaded"
+	case "mcp_instructions_delta":
+		return "Instructions from MCP servers"
+	case "skill_listing":
+		return "Skills available"
+	case "edited_text_file":
+		return "File changed outside the session"
+	case "nested_memory":
+		return "Memory file"
+	case "selected_lines_in_ide":
+		return "Selection in the editor"
+	case "hook_success", "hook_additional_context":
+		return "Hook output"
+	}
+	return inWords(kind)
 }
 
 // contextOf returns an attachment's text, as the model saw it where that is stored.

@@ -24,7 +24,7 @@ func (l *log) addReply(t *thread, e *envelope) {
 	item := known.item
 	switch {
 	case item == nil:
-		t.answerCommand()
+		t.answerCommand(e)
 		t.beginWork(e)
 		item = e.add(t, transcript.Response)
 		item.Step.ID, item.Step.Model, item.Step.Effort = e.message.Get("id").String(), l.in.Intern(model), l.in.Intern(e.effort)

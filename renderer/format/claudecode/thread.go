@@ -66,9 +66,9 @@ func (t *thread) rewindTo(parent key, turn *transcript.Turn) {
 }
 
 // answerCommand makes a turn of the waiting command and what has followed it.
-func (t *thread) answerCommand() {
+func (t *thread) answerCommand(e *envelope) {
 	waiting := t.command
-	if waiting.item == nil {
+	if waiting.item == nil || t.running {
 		return
 	}
 	before := t.agent.Current()
@@ -83,7 +83,7 @@ func (t *thread) answerCommand() {
 		item.Kind, item.Label, item.Parts = transcript.Prompt, "", nil
 		item.Parts = append(item.With(transcript.Prose, waiting.words).Parts, waiting.parts...)
 		turn := t.ask(item, waiting.parent)
-		turn.Items = append(turn.Items, following...)
+		turn.Items, t.running = append(turn.Items, following...), e.streamed
 		break
 	}
 	t.command = command{}

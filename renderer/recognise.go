@@ -37,7 +37,8 @@ func recognise(file *source.File) (*format.Format, error) {
 			return nil, unrecognised(file, probe)
 		}
 	}
-	if probe.Root.Exists() {
+	// A first member that is longer than the head leaves no root to see.
+	if probe.Root.Exists() || bytes.ContainsAny(probe.Head[:256], "{[") {
 		if f := formatOf(newProbe(probe.Head, wholeValues(file))); f != nil {
 			return f, nil
 		}

@@ -25,6 +25,8 @@ type Session struct {
 	progress Progress
 	reported int64
 	ticks    int
+	// promptless says that the id will follow from a prompt that has yet to come.
+	promptless bool
 }
 
 // Progress is called now and then while a session is read, with how many of its
@@ -151,7 +153,7 @@ func (s *Session) Preview() {
 	}
 	s.Settle()
 	if s.ID == "" {
-		s.ID = s.entry.ID
+		s.ID, s.promptless = s.entry.ID, s.entry.Title == "" && s.Main.FirstWords() == ""
 	}
 }
 
@@ -191,6 +193,9 @@ func (s *Session) Refresh() format.Change {
 		return change
 	}
 	s.readLog()
+	if s.promptless && s.Main.FirstWords() != "" {
+		return format.Rewritten
+	}
 	if len(s.Files) != files {
 		change = format.Appended
 	}

@@ -54,7 +54,7 @@ type place struct {
 	tree    *source.Tree
 	root    string           // the tree's folder on disk, if it has one
 	entries []*Entry         // found so far
-	top     string           // the file that was opened in root, or "." for all of it
+	top     string           // the file or folder that was opened in root, or "." for all of it
 	stamps  map[string]stamp // of its files, at the last Rescan
 	archive string           // the file on disk that holds the tree, if it is an archive
 	// unlisted is a folder whose other files are read only if a session names a relative.

@@ -62,6 +62,22 @@ func (c *Catalog) AddPath(ctx context.Context, name string) error {
 	if !info.IsDir() {
 		folder, base, p.unlisted = filepath.Dir(folder), filepath.Base(folder), "."
 	}
+	return c.addRoot(ctx, p, folder, base)
+}
+
+// AddHome is AddPath for one of a format's Homes. Its reader may also use the
+// file that the format declares above it.
+func (c *Catalog) AddHome(ctx context.Context, home string) error {
+	above := filepath.Dir(home)
+	for _, f := range Formats {
+		if _, err := os.Stat(filepath.Join(above, f.AboveHome)); f.AboveHome != "" && err == nil {
+			return c.addRoot(ctx, &place{}, above, filepath.Base(home))
+		}
+	}
+	return c.AddPath(ctx, home)
+}
+
+func (c *Catalog) addRoot(ctx context.Context, p *place, folder, base string) error {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
 		return err

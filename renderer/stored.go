@@ -77,7 +77,7 @@ func (c *Catalog) Rescan(ctx context.Context) error {
 
 func (c *Catalog) survey(p *place) (stamps map[string]stamp, changed []string) {
 	names := []string{p.top}
-	if p.top == "." {
+	if info, err := fs.Stat(p.tree.FS(), p.top); err == nil && info.IsDir() {
 		names = c.candidates(p, p.top)
 	}
 	stamps = make(map[string]stamp, len(names))

@@ -21,6 +21,8 @@ type Format struct {
 	// Homes returns the files and folders in which the program keeps its sessions
 	// on this machine. They need not exist.
 	Homes func(Machine) []string
+	// AboveHome names a file that the reader uses, in the folder that holds a home.
+	AboveHome string
 
 	// Recognise says by content whether a file is of this format.
 	Recognise func(*Probe) bool

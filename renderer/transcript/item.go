@@ -38,7 +38,7 @@ const (
 	Rewind                      // Label is the line to show; Parts hold any summary
 	Aside                       // a side question, in Parts or in Agent
 	Delegation                  // a sub-agent that no call started
-	Orphan                      // ToolCall parts for results whose calls are not in the file
+	Orphan                      // ToolCall parts for results whose calls are not in the file; Label may say who ran them
 	Phase                       // of a plan trace; Label names it; Parts hold its reasoning
 	Approval                    // a reviewer's verdict; Label names reviewer and round; a part per issue
 	Rejection                   // the same, sending the work back

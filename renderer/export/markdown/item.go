@@ -45,7 +45,7 @@ func (w *Writer) Item(agent *transcript.Agent, turn *transcript.Turn, item *tran
 	case transcript.Aside:
 		w.message(bold("Side question", item.Label), item.Parts)
 	case transcript.Orphan:
-		w.Line("_[the call for this result is not in the file]_")
+		w.marker(cmp.Or(item.Label, "the call for this result is not in the file"))
 		w.parts("", item.Parts)
 	case transcript.Phase:
 		w.phase(item)

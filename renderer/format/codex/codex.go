@@ -30,6 +30,7 @@ var Format = &format.Format{
 		home := cmp.Or(m.Getenv("CODEX_HOME"), filepath.Join(m.Home, ".codex"))
 		return []string{filepath.Join(home, "sessions"), filepath.Join(home, "archived_sessions")}
 	},
+	AboveHome: indexName,
 	Recognise: func(p *format.Probe) bool {
 		return p.Root.Kind() == scan.Object && (isBareHeader(p.Root) || p.Any(isCodexRecord))
 	},
@@ -96,10 +97,12 @@ func (l *log) Settle() {
 	l.reportAbsent()
 }
 
-// indexedName returns the last name that session_index.jsonl gives a thread.
+const indexName = "session_index.jsonl"
+
+// indexedName returns the last name that the index gives a thread.
 func indexedName(in *format.Input, id string) (name string) {
 	for _, home := range [...]string{"../../../..", "..", "."} {
-		file, found := in.Beside(home + "/session_index.jsonl")
+		file, found := in.Beside(home + "/" + indexName)
 		if !found {
 			continue
 		}

@@ -53,7 +53,7 @@ func finish(call *transcript.Call, r *transcript.Record, item scan.Value) {
 	if strings.HasPrefix(head, "Command:") {
 		head = text.Head(commandHeaderSize)
 	}
-	if metadata := wrappedMetadata(head, text); metadata.Has("exit_code") {
+	if metadata := wrappedMetadata(head, text); metadata.Has("exit_code") && len(call.Result) > before {
 		call.ExitCode = metadata.Get("exit_code").Int()
 		call.Duration = call.Duration.Or(metadata.Get("duration_seconds").Float().Times(1000))
 		call.Result[before].Text = call.Result[before].Text.Map(unwrap)
@@ -75,10 +75,12 @@ func finish(call *transcript.Call, r *transcript.Record, item scan.Value) {
 
 // readHeader reads the lines that Codex put above a command's own output.
 func readHeader(call *transcript.Call, head string) {
-	header, _, found := strings.Cut(head, "\nOutput:")
-	if !found && !strings.HasPrefix(head, "Exit code: ") && !strings.HasPrefix(head, "Chunk ID: ") {
+	switch first, _, _ := strings.Cut(head, " "); first {
+	case "Chunk", "Exit", "Wall", "Command:", "Process", "Script":
+	default:
 		return
 	}
+	header, _, _ := strings.Cut(head, "\nOutput:")
 	for line := range strings.Lines(header) {
 		if rest, ok := strings.CutPrefix(line, "Wall time"); ok {
 			call.Duration = longer(call.Duration, number(rest).Times(1000))

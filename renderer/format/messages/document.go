@@ -128,9 +128,6 @@ func (c *conversation) describeStep(reply scan.Value) {
 		c.step.Time = timeOf(reply)
 		c.step.Record.Time = c.step.Time
 	}
-	if s := c.in.Session; s.ID == "" && len(c.agent.Turns) == 1 && c.agent.Turns[0].Start == transcript.Preamble {
-		s.ID = step.ID // a lone reply has no prompt to be known by
-	}
 }
 
 func usageOf(usage scan.Value) transcript.Usage {

@@ -118,11 +118,11 @@ func isTextRequest(v scan.Value) bool {
 func list(_ *format.Input, root scan.Value) iter.Seq2[scan.Value, transcript.Info] {
 	return func(yield func(scan.Value, transcript.Info) bool) {
 		if isConversation(root) {
-			yield(root, transcript.Info{})
+			yield(root, transcript.Info{ID: identify(root)})
 			return
 		}
 		for element := range root.Elements() {
-			if isConversation(element) && !yield(element, transcript.Info{}) {
+			if isConversation(element) && !yield(element, transcript.Info{ID: identify(element)}) {
 				return
 			}
 		}

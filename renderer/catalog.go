@@ -114,7 +114,31 @@ func (c *Catalog) candidates(p *place, folder string) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return !c.Consider(name) })
 }
 
+// addFiles leaves for last the files that may be attachments, and does not read those that are.
 func (c *Catalog) addFiles(ctx context.Context, p *place, files []string, depth int) {
+	var sure, doubtful []string
+	for _, name := range files {
+		if (len(files) > 1 || len(p.entries) > 0) && isAttachment(name, func(*format.Format) bool { return true }) {
+			doubtful = append(doubtful, name)
+		} else {
+			sure = append(sure, name)
+		}
+	}
+	c.listFiles(ctx, p, sure, depth)
+	found := map[*format.Format]bool{}
+	for _, e := range p.entries {
+		found[e.format] = true
+	}
+	c.listFiles(ctx, p, slices.DeleteFunc(doubtful, func(name string) bool {
+		return isAttachment(name, func(f *format.Format) bool { return found[f] })
+	}), depth)
+}
+
+func isAttachment(name string, withSession func(*format.Format) bool) bool {
+	return slices.ContainsFunc(Formats, func(f *format.Format) bool { return f.IsAttachment != nil && f.IsAttachment(name, withSession(f)) })
+}
+
+func (c *Catalog) listFiles(ctx context.Context, p *place, files []string, depth int) {
 	for _, found := range listAll(ctx, p, files) {
 		switch {
 		case errors.Is(found.err, ErrUnrecognised):

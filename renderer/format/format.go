@@ -26,6 +26,10 @@ type Format struct {
 
 	// Recognise says by content whether a file is of this format.
 	Recognise func(*Probe) bool
+	// IsAttachment, if set, says by name whether a file that was opened among others
+	// belongs to this format's sessions, though its content could pass for a session.
+	// withSession says that one of them has been found among those files.
+	IsAttachment func(name string, withSession bool) bool
 
 	// NewLog starts to read a file that is a sequence of records. A listing runs
 	// the same reader over the first and last records only.

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rundown/rundown/renderer/export/commonmark"
@@ -118,13 +119,21 @@ func usage(t transcript.Totals, wall opt.Int) string {
 	}
 	switch model := t.ModelTime; {
 	case model.Known() && wall.Known():
-		time = phrase.Duration(model.OrZero()) + " model time (" + phrase.Duration(wall.OrZero()) + " wall)"
+		time = seconds(model.OrZero()) + " model time (" + seconds(wall.OrZero()) + " wall)"
 	case model.Known():
-		time = phrase.Duration(model.OrZero()) + " model time"
+		time = seconds(model.OrZero()) + " model time"
 	case wall.Known():
-		time = phrase.Duration(wall.OrZero()) + " wall"
+		time = seconds(wall.OrZero()) + " wall"
 	}
 	return commas(calls, phrase.Tokens(t), cached(t), cost, time)
+}
+
+// seconds keeps the tenths of a time that is short enough for them to matter.
+func seconds(millis int64) string {
+	if millis < 1000 || millis >= 600_000 {
+		return phrase.Duration(millis)
+	}
+	return strconv.FormatFloat(float64(millis)/1000, 'f', 1, 64) + "s"
 }
 
 func cached(t transcript.Totals) string {

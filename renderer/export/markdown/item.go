@@ -35,7 +35,10 @@ func (w *Writer) Item(agent *transcript.Agent, turn *transcript.Turn, item *tran
 	case transcript.Error:
 		w.note(bold("Error", item.Label), item.Parts)
 	case transcript.Interrupt:
-		w.note("**Interrupted:** "+inlineOr(item.Label, "the user stopped the turn."), item.Parts)
+		w.Quote()
+		w.Line("**Interrupted:** ", inlineOr(item.Label, "the user stopped the turn."))
+		w.parts("", item.Parts)
+		w.Unquote()
 	case transcript.Compaction:
 		w.marker(cmp.Or(item.Label, "the context was compacted"))
 		w.parts("**Summary:**", item.Parts)

@@ -32,6 +32,12 @@ func startsWithHash(name string) bool {
 	return len(name) >= hashLength && strings.Trim(name[:hashLength], "0123456789abcdef") == ""
 }
 
+// isPayload keeps a recorded request from being listed as a conversation of its own.
+func isPayload(name string, withStore bool) bool {
+	folder, base := path.Split("/" + name)
+	return len(base) == hashLength && startsWithHash(base) && (strings.HasSuffix(folder, payloadFolder) || withStore && folder == "/")
+}
+
 func (f *files) open(reference string, form lazy.Form) (text lazy.Text, found bool) {
 	if name, ok := f.in.Beside(reference[1:]); ok {
 		text, found = f.in.Attachment(name, form)

@@ -27,9 +27,10 @@ var Format = &format.Format{
 		home := cmp.Or(m.Getenv("KOKUA_HOME"), filepath.Join(m.Home, ".kokua"))
 		return []string{filepath.Join(home, "data", "sessions.json")}
 	},
-	Recognise: recognise,
-	List:      list,
-	Read:      read,
+	Recognise:    recognise,
+	IsAttachment: isPayload,
+	List:         list,
+	Read:         read,
 }
 
 func recognise(p *format.Probe) bool {

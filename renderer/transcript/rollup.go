@@ -93,7 +93,8 @@ func (t *Totals) figures() [7]*opt.Int {
 }
 
 func (d dimension) agent(agent *Agent, own, delegated *rollup) {
-	if agent.Unrecorded {
+	// An agent with no model call on record may still have a part in a wider figure.
+	if own == delegated && !slices.ContainsFunc(agent.Turns, hasStep) {
 		own.row(d.name(agent, &Turn{}, &Step{}))
 	}
 	for _, turn := range agent.Turns {
@@ -111,6 +112,10 @@ func (d dimension) agent(agent *Agent, own, delegated *rollup) {
 			delegated.add(&turnDelegated)
 		}
 	}
+}
+
+func hasStep(turn *Turn) bool {
+	return slices.ContainsFunc(turn.Items, func(item *Item) bool { return item.Step != nil })
 }
 
 func (d dimension) items(agent *Agent, turn *Turn, own, delegated *rollup) {

@@ -26,6 +26,9 @@ func recognise(file *source.File) (*format.Format, error) {
 	for _, size := range headSizes {
 		head := make([]byte, size)
 		n, _ := file.ReadAt(head, 0)
+		if isMarkdown(head[:n]) {
+			return nil, refuse(ErrUnrecognised, "%s is not a session that Rundown recognises: it holds Markdown, which is not read back. %s", file.Path, supported())
+		}
 		probe = newProbe(head[:n], scan.Sample(head[:n], probeRecords))
 		if f := formatOf(probe); f != nil {
 			return f, nil
@@ -47,6 +50,14 @@ func recognise(file *source.File) (*format.Format, error) {
 		return nil, err
 	}
 	return nil, unrecognised(file, probe)
+}
+
+// isMarkdown knows an export, whose fenced JSON would pass for a session's records:
+// it has a title, and a fence before any line of JSON.
+func isMarkdown(head []byte) bool {
+	head = bytes.TrimLeft(head, "\ufeff\r\n")
+	beforeJSON, _, _ := bytes.Cut(head, []byte("\n{"))
+	return bytes.HasPrefix(head, []byte("# ")) && bytes.Contains(beforeJSON, []byte("\n```"))
 }
 
 func formatOf(probe *format.Probe) *format.Format {

@@ -69,7 +69,7 @@ func describe(in *format.Input, root scan.Value) transcript.Info {
 }
 
 func claimLinks(in *format.Input, step scan.Value) {
-	for result := range resultsOf(step) {
+	for result := range oneOrMany(resultsOf(step)) {
 		for ref := range oneOrMany(result.Get("subagent_trajectory_ref")) {
 			claim(in, ref.Get("trajectory_path"))
 		}
@@ -133,10 +133,10 @@ func oneOrMany(v scan.Value) iter.Seq[scan.Value] {
 	}
 }
 
-func resultsOf(step scan.Value) iter.Seq[scan.Value] {
+func resultsOf(step scan.Value) scan.Value {
 	observation := step.Get("observation")
 	if observation.Has("results") || observation.Kind() == scan.Object && observation.Len() == 0 {
-		observation = observation.Get("results")
+		return observation.Get("results")
 	}
-	return oneOrMany(observation)
+	return observation
 }

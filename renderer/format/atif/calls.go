@@ -38,7 +38,8 @@ func (d *document) observe(s *step, calls []stored) {
 	byID := pairing{calls: calls}
 	s.oneCall = len(calls) == 1
 	unnamed := false
-	for result := range resultsOf(s.Value) {
+	results := resultsOf(s.Value)
+	for result := range oneOrMany(results) {
 		id := result.Get("source_call_id").Label()
 		if id == "" {
 			unnamed = true
@@ -54,7 +55,7 @@ func (d *document) observe(s *step, calls []stored) {
 			open = append(open, c.call)
 		}
 	}
-	for result := range resultsOf(s.Value) {
+	for result := range oneOrMany(results) {
 		if unnamed && result.Get("source_call_id").Label() == "" {
 			d.observeUnnamed(s, open, result)
 		}

@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/rundown/rundown/renderer/opt"
 	"github.com/rundown/rundown/renderer/phrase"
@@ -61,9 +62,9 @@ func (t *totals) includesEarlier(run *transcript.Spend) bool {
 func addShare(spend *transcript.Spend, share transcript.Share) {
 	spend.Add(share.Usage)
 	spend.Calls = spend.Calls.Plus(share.Calls)
-	at := slices.IndexFunc(spend.Shares, func(s transcript.Share) bool { return s.Model == share.Model })
-	if at < 0 {
-		spend.Shares = append(spend.Shares, share)
+	at, found := slices.BinarySearchFunc(spend.Shares, share, func(a, b transcript.Share) int { return strings.Compare(a.Model, b.Model) })
+	if !found {
+		spend.Shares = slices.Insert(spend.Shares, at, share)
 		return
 	}
 	spend.Shares[at].Add(share.Usage)

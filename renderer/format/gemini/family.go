@@ -40,10 +40,16 @@ func describe(in *format.Input, s *transcript.Session, key []byte, value scan.Va
 		s.SetTitle(value.String())
 	case "kind":
 		// Only the name of its folder says whose sub-agent this is.
-		if folder := path.Base(path.Dir(in.File.Path)); value.Is("subagent") && folder != "." && folder != "chats" {
-			s.Parent = folder
+		if folder := path.Dir(in.File.Path); value.Is("subagent") && isSessionFolder(folder) {
+			s.Parent = path.Base(folder)
 		}
 	}
+}
+
+// isSessionFolder says whether a folder lies in chats, or starts like a UUID.
+func isSessionFolder(folder string) bool {
+	first, _, dashed := strings.Cut(path.Base(folder), "-")
+	return path.Base(path.Dir(folder)) == "chats" || dashed && len(first) == 8 && strings.Trim(first, "0123456789abcdef") == ""
 }
 
 func (f *family) child(id string) *chat {

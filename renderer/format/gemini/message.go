@@ -221,7 +221,7 @@ func (c *chat) reply(r *transcript.Record, v, content scan.Value) *transcript.It
 	item.Step.Model = c.family.in.Intern(v.Get("model"))
 	if tokens := v.Get("tokens"); tokens.Exists() {
 		item.Step.Usage = transcript.Usage{
-			Input: tokens.Get("input").Int().Plus(tokens.Get("tool").Int()), CacheRead: tokens.Get("cached").Int(),
+			Input: tokens.Get("input").Int(), CacheRead: tokens.Get("cached").Int(),
 			Output: tokens.Get("output").Int(), Reasoning: tokens.Get("thoughts").Int(), ReasoningApart: true,
 		}
 	}

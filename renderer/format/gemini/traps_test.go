@@ -3,10 +3,13 @@ package gemini_test
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"testing"
 
 	"github.com/rundown/rundown/renderer"
+	"github.com/rundown/rundown/renderer/format"
 	"github.com/rundown/rundown/renderer/format/formattest"
+	"github.com/rundown/rundown/renderer/format/gemini"
 )
 
 const header = `{"sessionId":"main","projectHash":"p"}` + "\n"
@@ -69,6 +72,14 @@ func TestSubAgentsThatNameEachOther(t *testing.T) {
 		"chats/main/a.jsonl", child("a", "b"), "chats/main/b.jsonl", child("b", "a"), "chats/main/c.jsonl", child("c", "c"))
 	if s.ID != "main" || s.Count().Total.ToolCalls != 4 || len(s.Detached) != 1 || len(s.Missing) != 0 {
 		t.Error(formattest.Outline(s.Session))
+	}
+}
+
+func TestHomes(t *testing.T) {
+	env := map[string]string{"GEMINI_CLI_HOME": "other"}
+	got := gemini.Log.Homes(format.Machine{Home: "home", Getenv: func(name string) string { return env[name] }})
+	if want := filepath.Join("other", ".gemini", "tmp"); len(got) != 1 || got[0] != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -181,7 +181,9 @@ func usage(v scan.Value, apart bool) transcript.Usage {
 		Output: tokens.Get("output").Int(), Reasoning: tokens.Get("reasoning").Int(),
 		CacheRead: cache.Get("read").Int(), CacheWrite: cache.Get("write").Int(),
 	}
-	u.Input = tokens.Get("input").Int().Plus(u.CacheRead).Plus(u.CacheWrite)
+	if fresh := tokens.Get("input").Int(); fresh.Known() {
+		u.Input = fresh.Plus(u.CacheRead).Plus(u.CacheWrite)
+	}
 	sum := u.Input.OrZero() + u.Output.OrZero()
 	if sum == 0 { // the zeros that a message starts with
 		u = transcript.Usage{}

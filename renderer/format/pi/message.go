@@ -188,6 +188,8 @@ func usage(v scan.Value) (u transcript.Usage) {
 			}
 		}
 	}
-	u.Input = u.Input.Plus(u.CacheRead).Plus(u.CacheWrite)
+	if u.Input.Known() {
+		u.Input = u.Input.Plus(u.CacheRead).Plus(u.CacheWrite)
+	}
 	return u
 }

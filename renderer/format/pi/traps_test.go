@@ -50,6 +50,8 @@ func TestTraps(t *testing.T) {
 			Shows: []string{"failed=1"}, Lacks: []string{"orphan"}},
 		{Name: "an error without content", File: asked + reply("b", "a", `"content":[],"stopReason":"error","errorMessage":"overloaded"`), Shows: []string{`output #3 "overloaded"`}},
 		{Name: "a run of thinking levels", File: asked + levels, Shows: []string{`notice #3 label="Switched to thinking level high"`}, Lacks: []string{"notice #4", "notice #106"}},
+		{Name: "a branch from far back", File: asked + levels + user("z", "1", "second"), Shows: []string{"live turns=2"}},
+		{Name: "cache without input", File: asked + reply("b", "a", `"usage":{"cacheRead":5}`), Shows: []string{"model-calls=1 cache-read=5"}},
 		{Name: "a retained tail", File: asked + entry("b", "a", `"type":"compaction","summary":"so far","retainedTail":[{"role":"user","content":"copy"}]`),
 			Shows: []string{"so far", "main turns=1"}, Lacks: []string{"copy"}},
 		{Name: "version 2 hook messages", File: asked + entry("b", "a", `"type":"message","message":{"role":"hookMessage","customType":"lint","content":"tidy","display":true}`),

@@ -1,12 +1,15 @@
 package pi
 
 import (
+	"slices"
+
 	"github.com/rundown/rundown/renderer/scan"
 	"github.com/rundown/rundown/renderer/transcript"
 )
 
 // entry is a line's place in the tree, and what it added to the transcript.
 type entry struct {
+	id               string
 	parent, previous *entry // in the tree, and in the file
 	turn             *transcript.Turn
 	settings         *settings
@@ -33,6 +36,7 @@ type tree struct {
 	byID    map[string]*entry
 	waiting map[*entry]string // for a parent that has not been read
 	last    *entry
+	indexed *entry // the last one in byID
 	initial settings
 	// forked is when the session was copied from another. Copies keep their times.
 	forked   transcript.Time
@@ -44,11 +48,11 @@ func newTree() *tree { return &tree{byID: map[string]*entry{}, waiting: map[*ent
 // link adds an entry. One without ids follows the entry before it, and so does
 // one whose parent was lost in a gap: a malformed line, or what a listing skips.
 func (t *tree) link(v scan.Value, afterGap bool) *entry {
-	e := &entry{parent: t.last, previous: t.last, settings: &t.initial}
+	e := &entry{id: v.Get("id").String(), parent: t.last, previous: t.last, settings: &t.initial}
 	context := t.last
 	if parentID := v.Get("parentId"); parentID.Kind() == scan.Null {
 		e.parent, context = nil, nil
-	} else if parent := t.byID[string(parentID.Bytes())]; parent != nil {
+	} else if parent := t.find(parentID.Bytes()); parent != nil {
 		e.parent, context = parent, parent
 	} else if parentID.Exists() && !afterGap {
 		e.parent, t.waiting[e] = nil, parentID.String()
@@ -59,12 +63,31 @@ func (t *tree) link(v scan.Value, afterGap bool) *entry {
 			e.enter(context.turn)
 		}
 	}
-	if id := v.Get("id").String(); id != "" {
-		t.byID[id] = e
-	}
 	t.branched = t.branched || e.parent != t.last
 	t.last = e
 	return e
+}
+
+// find returns the latest entry with an id. That is nearly always a recent one,
+// so the index is brought up to date only when it is not.
+func (t *tree) find(id []byte) *entry {
+	const recent = 16
+	if len(id) == 0 {
+		return nil
+	}
+	for e, n := t.last, 0; e != t.indexed && n < recent; e, n = e.previous, n+1 {
+		if e.id == string(id) {
+			return e
+		}
+	}
+	var fresh []*entry
+	for e := t.last; e != t.indexed; e = e.previous {
+		fresh = append(fresh, e)
+	}
+	for _, e := range slices.Backward(fresh) {
+		t.byID[e.id], t.indexed = e, e
+	}
+	return t.byID[string(id)]
 }
 
 // continues says whether the last entry is the child of the one before it.
@@ -76,7 +99,7 @@ func (t *tree) settleBranches() {
 		return
 	}
 	for e, id := range t.waiting {
-		if e.parent = t.byID[id]; e.parent != nil {
+		if e.parent = t.find([]byte(id)); e.parent != nil {
 			delete(t.waiting, e)
 		}
 	}

@@ -167,7 +167,7 @@ func (d *modelDecoder) part() (_ transcript.Part, recordKey uint32) {
 	var in part
 	d.took(in.UnmarshalMsg(d.rest))
 	text := d.text(in.Text)
-	return transcript.Part{Kind: kind(d, in.Kind, transcript.ToolCall), Record: d.record(in.Record, text), Label: in.Label, Text: text}, in.Record
+	return transcript.Part{Kind: kind(d, in.Kind, transcript.ToolCall), Record: d.record(in.Record, text), Label: in.Label, Text: text, Final: in.Final}, in.Record
 }
 
 func (d *modelDecoder) call(recordKey uint32, depth int) *transcript.Call {

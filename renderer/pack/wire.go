@@ -137,6 +137,7 @@ type part struct {
 	Record uint32
 	Label  string
 	Text   span
+	Final  bool
 }
 
 type call struct {

@@ -1763,8 +1763,8 @@ func (z missing) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *part) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 4
-	o = append(o, 0x94)
+	// array header, size 5
+	o = append(o, 0x95)
 	o = msgp.AppendUint8(o, z.Kind)
 	o = msgp.AppendUint32(o, z.Record)
 	o = msgp.AppendString(o, z.Label)
@@ -1772,6 +1772,7 @@ func (z *part) MarshalMsg(b []byte) (o []byte, err error) {
 	o = append(o, 0x92)
 	o = msgp.AppendUint32(o, z.Text.Size)
 	o = msgp.AppendBool(o, z.Text.JSON)
+	o = msgp.AppendBool(o, z.Final)
 	return
 }
 
@@ -1842,6 +1843,14 @@ func (z *part) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		if zb0001--; zb0001 == 0 {
 			break
 		}
+		z.Final, bts, err = msgp.ReadBoolBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Final")
+			return
+		}
+		if zb0001--; zb0001 == 0 {
+			break
+		}
 		for ; zb0001 > 0; zb0001-- {
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -1856,7 +1865,7 @@ func (z *part) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *part) Msgsize() (s int) {
-	s = 1 + msgp.Uint8Size + msgp.Uint32Size + msgp.StringPrefixSize + len(z.Label) + 1 + msgp.Uint32Size + msgp.BoolSize
+	s = 1 + msgp.Uint8Size + msgp.Uint32Size + msgp.StringPrefixSize + len(z.Label) + 1 + msgp.Uint32Size + msgp.BoolSize + msgp.BoolSize
 	return
 }
 

@@ -141,7 +141,7 @@ func (e *encoder) item(i *transcript.Item) {
 
 func (e *encoder) parts(parts []transcript.Part) {
 	for _, p := range parts {
-		e.put(&part{uint8(p.Kind), e.record(p.Record), p.Label, e.text(p.Text)})
+		e.put(&part{uint8(p.Kind), e.record(p.Record), p.Label, e.text(p.Text), p.Final})
 		if p.Kind == transcript.ToolCall {
 			e.call(p.Call)
 		}

@@ -135,7 +135,7 @@ func (c *copier) turn(t transcript.Turn, ofSubAgent bool) *transcript.Turn {
 	}
 	reply, items := replyStart(&t), make([]*transcript.Item, len(t.Items))
 	for i, item := range t.Items {
-		items[i] = c.item(*item, ofSubAgent && i >= reply && item.Kind == transcript.Response)
+		items[i] = c.item(*item, ofSubAgent && i >= reply && (item.Kind == transcript.Response || item.Kind == transcript.Error))
 	}
 	t.Items = items
 	return &t

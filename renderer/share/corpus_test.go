@@ -23,7 +23,7 @@ func TestRealThinkingAndOutputAreAbsent(t *testing.T) {
 					for _, part := range item.Parts {
 						if part.Kind == transcript.Reasoning {
 							private = append(private, part)
-						} else if part.Call != nil {
+						} else if part.Call != nil && part.Call.Name != "task_complete" { // which returns the model's own summary
 							private = append(private, part.Call.Result...)
 						}
 					}

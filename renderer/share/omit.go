@@ -70,7 +70,7 @@ func (c *copier) noteOmissions(s *transcript.Session) {
 func (c *copier) dropsRequests() bool { return c.turnsLeftOut || c.NoThinking || c.NoToolOutput }
 
 // keptParts returns those of an item's parts that may be shared. isReply says
-// that the item is a sub-agent's answer, which its caller got as tool output.
+// that the item is a sub-agent's answer or failure, which its caller got as tool output.
 func (c *copier) keptParts(item *transcript.Item, isReply bool) []transcript.Part {
 	switch kind := item.Kind; {
 	case c.NoThinking && kind == transcript.Phase:
@@ -84,7 +84,7 @@ func (c *copier) keptParts(item *transcript.Item, isReply bool) []transcript.Par
 	}
 	var kept []transcript.Part
 	for _, part := range item.Parts {
-		isOutput := part.Kind == transcript.Injected || part.Kind == transcript.Output && item.Kind != transcript.Error ||
+		isOutput := part.Kind == transcript.Injected || part.Kind == transcript.Output && (isReply || item.Kind != transcript.Error) ||
 			part.Kind == transcript.Prose && isReply
 		switch {
 		case c.NoThinking && part.Kind == transcript.Reasoning:

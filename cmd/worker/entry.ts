@@ -9,11 +9,6 @@ interface Answer {
   read?: (into: Uint8Array | null) => number;
 }
 
-declare const Go: new () => {
-  importObject: WebAssembly.Imports;
-  exited: boolean;
-  run(instance: WebAssembly.Instance): Promise<void>;
-};
 declare function rundownServe(method: string, url: string, headers: [string, string][]): Answer;
 
 // Go keeps each object it has seen alive until its own next collection, so it only ever sees this one.

@@ -1,0 +1,101 @@
+package renderer
+
+import (
+	"archive/zip"
+	"errors"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/rundown/rundown/renderer/share"
+	"github.com/rundown/rundown/renderer/source"
+	"github.com/rundown/rundown/renderer/transcript"
+)
+
+// Saved describes what ExportFile wrote.
+type Saved struct {
+	Name      string // by date, title and id
+	MediaType string
+	Verbatim  bool
+}
+
+// ExportFile is Export for where there can be only one file, as in a browser. An
+// export that has a folder of assets is written as a zip of both.
+func ExportFile(w io.Writer, s *Session, o Options) (Saved, error) {
+	f, err := o.Check(s)
+	if err != nil {
+		return Saved{}, err
+	}
+	saved := Saved{DownloadName(sharedInfo(s, o), o), f.MediaType, f.Verbatim}
+	if f.HasAssets == nil || !f.HasAssets(s.Session) {
+		return saved, Export(w, s, o)
+	}
+	saved.Name, saved.MediaType = strings.TrimSuffix(saved.Name, path.Ext(saved.Name))+".zip", "application/zip"
+	return saved, exportZip(w, s, o)
+}
+
+// sharedInfo is the session's Info as an export has it: a file's name is passed on too.
+func sharedInfo(s *Session, o Options) transcript.Info {
+	// Only the prompts matter to it, so a large session need not be copied twice.
+	outline, main := s.WithoutRecords(), *s.Main
+	main.Turns = make([]*transcript.Turn, len(s.Main.Turns))
+	for i, turn := range s.Main.Turns {
+		main.Turns[i] = &transcript.Turn{Number: turn.Number, Start: turn.Start, Standing: turn.Standing, Time: turn.Time}
+		if prompt := turn.Prompt(); prompt != nil {
+			main.Turns[i].Items = []*transcript.Item{prompt}
+		}
+	}
+	outline.Main, outline.Detached = &main, nil
+	shared, _ := share.Apply(outline, o.Share)
+	return shared.Info
+}
+
+// exportZip spools the assets, which are written while the document still is.
+func exportZip(w io.Writer, s *Session, o Options) (err error) {
+	spool, err := source.NewSpool()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, spool.Close()) }()
+	name := FileName(s, o)
+	var assets []*spooledAsset
+	var end int64
+	o.AssetFolder = strings.TrimSuffix(name, path.Ext(name)) + ".assets"
+	o.Asset = func(name string) (io.WriteCloser, error) {
+		assets = append(assets, &spooledAsset{spool: spool, name: name, start: end, spoolEnd: &end})
+		return assets[len(assets)-1], nil
+	}
+	archive := zip.NewWriter(w)
+	member, err := archive.Create(name)
+	if err != nil {
+		return err
+	}
+	if err := Export(member, s, o); err != nil {
+		return err
+	}
+	for _, asset := range assets {
+		if member, err = archive.CreateHeader(&zip.FileHeader{Name: path.Join(o.AssetFolder, asset.name)}); err != nil {
+			return err
+		}
+		if _, err := io.Copy(member, io.NewSectionReader(spool, asset.start, asset.size)); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+type spooledAsset struct {
+	spool       io.Writer
+	name        string
+	start, size int64
+	spoolEnd    *int64
+}
+
+func (a *spooledAsset) Write(p []byte) (int, error) {
+	n, err := a.spool.Write(p)
+	a.size += int64(n)
+	*a.spoolEnd += int64(n)
+	return n, err
+}
+
+func (a *spooledAsset) Close() error { return nil }

@@ -1,0 +1,93 @@
+// Turns clicks, keys and history into actions.
+
+import { byId, isTyping } from "./dom.ts";
+import type { Screen } from "./screen.ts";
+import type { Position, Scroller } from "./scroller.ts";
+
+export type Act = (name: string, arg?: string, key?: string) => Promise<unknown>;
+
+const root = document.documentElement;
+
+export function handleClicks(act: Act, screen: Screen, scroller: Scroller): void {
+  addEventListener("click", (event) => {
+    const control = (event.target as Element).closest<HTMLElement>("[data-act], [data-dialog], #menu, a[href^='#']");
+    if (!control) return;
+    const { act: name, arg, dialog } = control.dataset;
+    if (control.id === "menu") return showSidebar(!root.hasAttribute("data-sidebar"));
+    if (dialog) return byId<HTMLDialogElement>(dialog).showModal();
+    if (name === "open" || !name) showSidebar(false);
+    if (name) {
+      const row = control.closest<HTMLElement>(".row") ?? screen.currentRow();
+      void act(name, arg, row?.dataset.key);
+      return;
+    }
+    event.preventDefault();
+    const address = control.getAttribute("href") ?? "";
+    history.replaceState({ sheet: screen.sheet, position: scroller.position() }, "");
+    history.pushState(null, "", address);
+    void act("place", address);
+  });
+  addEventListener("popstate", async ({ state }: { state: { sheet: string; position?: Position } | null }) => {
+    const [session, tab] = state?.sheet.split(":") ?? [];
+    if (state?.position && screen.sheet.startsWith(`${session}:`)) {
+      await act("tab", tab);
+      await scroller.goTo(state.position);
+    } else if (location.hash) {
+      await act("place", location.hash);
+    } else {
+      await scroller.goTo("start");
+    }
+  });
+  addEventListener("input", (event) => {
+    const control = event.target as HTMLInputElement;
+    if (control.dataset.change) void act(control.dataset.change, control.value);
+  });
+}
+
+function showSidebar(show: boolean): void {
+  root.toggleAttribute("data-sidebar", show);
+  byId("menu").setAttribute("aria-expanded", String(show));
+}
+
+export function handleKeys(act: Act, screen: Screen, scroller: Scroller): void {
+  const search = byId<HTMLInputElement>("search");
+  const fromRow = (name: string) => () => act(name, "", screen.currentRow()?.dataset.key);
+  const keys: Record<string, () => unknown> = {
+    j: fromRow("next-turn"),
+    k: fromRow("previous-turn"),
+    e: fromRow("next-error"),
+    a: fromRow("answer"),
+    n: () => act("next-match"),
+    N: () => act("previous-match"),
+    "/": () => search.select(),
+    "?": () => byId<HTMLDialogElement>("help").showModal(),
+    End: () => scroller.goTo("end"),
+    Home: () => scroller.goTo("start"),
+    Escape: () => showSidebar(false),
+  };
+  addEventListener("keydown", (event) => {
+    const command = event.ctrlKey || event.metaKey;
+    if (document.querySelector("dialog[open]") || event.isComposing) return;
+    let action: (() => unknown) | undefined;
+    if (command && event.key === "f") action = screen.sheet ? keys["/"] : undefined;
+    else if (event.target === search && event.key === "Enter") action = keys[event.shiftKey ? "N" : "n"];
+    else if (event.target === search && event.key === "Escape") action = () => byId("main").focus();
+    else if (event.target === byId("filter") && event.key === "Enter") action = () => act("search-all");
+    else if (isTyping(event.target) || event.altKey || (command && event.key.length === 1)) return;
+    else action = tabArrow(event) ?? keys[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+function tabArrow(event: KeyboardEvent): (() => void) | undefined {
+  const tab = event.target as HTMLElement;
+  if (tab.role !== "tab") return undefined;
+  const next = { ArrowLeft: tab.previousElementSibling, ArrowRight: tab.nextElementSibling }[event.key];
+  if (!(next instanceof HTMLElement)) return undefined;
+  return () => {
+    next.focus();
+    next.click();
+  };
+}

@@ -1,0 +1,80 @@
+// The page's end of the conversation with the worker.
+
+import { compiledModule, shell } from "./host.ts";
+
+export interface Listener {
+  update(update: Update): void;
+  download(name: string, blob: Blob): void;
+  /** The worker is gone, with all that was open. A fresh one has been started. */
+  crash(cause: string): void;
+}
+
+export class Engine {
+  private worker: Worker;
+  private asked = new Map<number, (rows?: Rows) => void>();
+  private lastId = 0;
+  private hasAnswered = false;
+
+  constructor(private listener: Listener) {
+    this.worker = this.start();
+  }
+
+  /** Resolves when the worker has finished with the request. */
+  ask(asking: Asking): Promise<Rows | undefined> {
+    const id = ++this.lastId;
+    this.send({ ...asking, id });
+    return new Promise((resolve) => this.asked.set(id, resolve));
+  }
+
+  private send(message: ToWorker): void {
+    this.worker.postMessage(message);
+  }
+
+  private start(): Worker {
+    const worker = new Worker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })));
+    worker.onmessage = (event: MessageEvent<FromWorker>) => this.receive(event.data);
+    worker.onerror = (event) => this.restart(event.message);
+    compiledModule().then(
+      (module) => worker.postMessage({ type: "module", module } satisfies ToWorker),
+      (error: Error) => this.restart(error.message),
+    );
+    worker.postMessage({ type: "act", name: "start", arg: "", key: "", id: 0 } satisfies ToWorker);
+    return worker;
+  }
+
+  private receive(message: FromWorker): void {
+    switch (message.type) {
+      case "update":
+        this.hasAnswered = true;
+        this.listener.update(message);
+        break;
+      case "answer":
+        this.asked.get(message.id)?.(message.rows);
+        this.asked.delete(message.id);
+        break;
+      case "download":
+        this.listener.download(message.name, message.blob);
+        break;
+      case "shell":
+        shell().then(
+          (text) => this.send({ type: "shell", text }),
+          (error: Error) => this.send({ type: "shell", error: error.message }),
+        );
+        break;
+      case "crash":
+        this.restart(message.cause);
+    }
+  }
+
+  private restart(cause: string): void {
+    this.worker.onmessage = null;
+    this.worker.onerror = null;
+    this.worker.terminate();
+    for (const resolve of this.asked.values()) resolve();
+    this.asked.clear();
+    // One that never started would only fail again.
+    if (this.hasAnswered) this.worker = this.start();
+    this.hasAnswered = false;
+    this.listener.crash(cause);
+  }
+}

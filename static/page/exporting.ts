@@ -1,0 +1,51 @@
+// The save controls, and the export dialog with its preview.
+
+import type { Act } from "./controls.ts";
+import { byId } from "./dom.ts";
+
+const PREVIEW_DELAY_MS = 250;
+
+export function handleExports(act: Act): void {
+  const dialog = byId<HTMLDialogElement>("export-dialog");
+  const form = byId<HTMLFormElement>("export-options");
+  const request = (control: HTMLElement) => {
+    const fields = new URLSearchParams(control.dataset as Record<string, string>);
+    if (fields.get("turn") === "") fields.set("turn", byId<HTMLInputElement>("one-turn").value);
+    for (const [name, value] of new FormData(form)) fields.set(name, String(value));
+    return fields.toString();
+  };
+  const saveControlOf = (event: Event) => (event.target as Element).closest<HTMLElement>("[data-export]");
+
+  let previewed: HTMLElement | null = null;
+  let timer = 0;
+  const preview = (control: HTMLElement | null) => {
+    previewed = control;
+    clearTimeout(timer);
+    if (control) timer = setTimeout(() => void act("preview", request(control)), PREVIEW_DELAY_MS);
+  };
+
+  addEventListener("click", (event) => {
+    const control = saveControlOf(event);
+    if (!control) return;
+    clearTimeout(timer);
+    void act("save", request(control));
+  });
+  byId("export").addEventListener("click", () => {
+    dialog.showModal();
+    preview(dialog.querySelector("[data-export]"));
+  });
+  for (const type of ["focusin", "mouseover"]) {
+    dialog.addEventListener(type, (event) => {
+      const control = saveControlOf(event);
+      if (control && control !== previewed) preview(control);
+    });
+  }
+  dialog.addEventListener("input", () => preview(previewed));
+  form.addEventListener("submit", (event) => event.preventDefault());
+  // The options must not linger unseen, to change what the next Save writes.
+  dialog.addEventListener("close", () => {
+    form.reset();
+    preview(null);
+    void act("preview-stop");
+  });
+}

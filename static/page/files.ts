@@ -1,0 +1,159 @@
+// Every way that files get in: pickers, drops, paste, the host, and changes to those being watched.
+
+import { byId, isTyping } from "./dom.ts";
+import { embeddedPack, type HostedFile, hostedFiles } from "./host.ts";
+
+export interface FileSink {
+  /** Files have been chosen, and are being gathered. */
+  expect(): void;
+  open(files: GivenFile[], session?: string): void;
+  refresh(files: GivenFile[]): Promise<unknown>;
+  fail(message: string): void;
+  connection(isUp: boolean): void;
+}
+
+const POLL_MS = 700;
+/** Of the files that have handles, only the most recently changed are looked at again. */
+const MAX_WATCHED = 64;
+
+let lastSource = 0;
+let watched: GivenFile[] = [];
+
+function given(blob: Blob, path: string, handle?: FileSystemFileHandle): GivenFile {
+  const modified = blob instanceof File ? blob.lastModified : 0;
+  return { source: ++lastSource, path, size: blob.size, modified, blob, handle, watched: handle !== undefined };
+}
+
+export function stopWatching(): void {
+  watched = [];
+}
+
+export function acceptFiles(sink: FileSink): void {
+  const open = (files: GivenFile[]) => {
+    watched = [...files.filter((file) => file.handle), ...watched]
+      .sort((a, b) => b.modified - a.modified)
+      .slice(0, MAX_WATCHED);
+    sink.open(files);
+  };
+  for (const input of [byId<HTMLInputElement>("open"), byId<HTMLInputElement>("open-folder")]) {
+    const take = () => {
+      const files = [...(input.files ?? [])];
+      if (files.length === 0) return;
+      sink.expect();
+      open(files.map((file) => given(file, file.webkitRelativePath || file.name)));
+      input.value = "";
+    };
+    input.addEventListener("change", take);
+    take(); // they may have been chosen before this script ran
+  }
+  const dragging = (isOver: boolean) => document.documentElement.toggleAttribute("data-dragging", isOver);
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    dragging(true);
+  });
+  addEventListener("dragleave", (event) => dragging(event.relatedTarget !== null));
+  addEventListener("drop", (event) => {
+    dragging(false);
+    const items = [...(event.dataTransfer?.items ?? [])].filter((item) => item.kind === "file");
+    if (items.length === 0) return;
+    event.preventDefault();
+    sink.expect();
+    Promise.all(items.map(dropped)).then(
+      (files) => open(files.flat()),
+      (error: Error) => sink.fail(`What was dropped could not be read: ${error.message}`),
+    );
+  });
+  addEventListener("paste", (event) => {
+    const files = [...(event.clipboardData?.files ?? [])];
+    const text = event.clipboardData?.getData("text");
+    if (isTyping(event.target) || (files.length === 0 && !text)) return;
+    sink.expect();
+    open(
+      files.length > 0 ? files.map((file) => given(file, file.name)) : [given(new Blob([text ?? ""]), "pasted text")],
+    );
+  });
+  void watchHandles(sink);
+}
+
+interface ItemWithHandle extends DataTransferItem {
+  getAsFileSystemHandle?(): Promise<FileSystemHandle | null>;
+}
+
+/** An item can be asked for its content only while the drop event runs, so all is asked for first. */
+async function dropped(item: ItemWithHandle): Promise<GivenFile[]> {
+  const [file, entry] = [item.getAsFile(), item.webkitGetAsEntry()];
+  const handle = await item.getAsFileSystemHandle?.().catch(() => null);
+  if (handle) return underHandle(handle, handle.name);
+  if (entry?.isDirectory) return underEntry(entry);
+  return file ? [given(file, file.name)] : [];
+}
+
+async function underHandle(handle: FileSystemHandle, path: string): Promise<GivenFile[]> {
+  if (handle instanceof FileSystemFileHandle) return [given(await handle.getFile(), path, handle)];
+  const children: Promise<GivenFile[]>[] = [];
+  for await (const child of (handle as FileSystemDirectoryHandle).values()) {
+    children.push(underHandle(child, `${path}/${child.name}`));
+  }
+  return (await Promise.all(children)).flat();
+}
+
+async function underEntry(entry: FileSystemEntry): Promise<GivenFile[]> {
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return [given(file, entry.fullPath.slice(1))];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const children: FileSystemEntry[] = [];
+  for (let more = true; more; ) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    children.push(...batch);
+    more = batch.length > 0;
+  }
+  return (await Promise.all(children.map(underEntry))).flat();
+}
+
+const pause = () => new Promise((resolve) => setTimeout(resolve, POLL_MS));
+
+async function watchHandles(sink: FileSink): Promise<never> {
+  for (;;) {
+    await pause();
+    const changed: GivenFile[] = [];
+    for (const file of watched) {
+      const now = await file.handle?.getFile().catch(() => undefined);
+      if (!now || (now.size === file.size && now.lastModified === file.modified)) continue;
+      changed.push(Object.assign(file, { blob: now, size: now.size, modified: now.lastModified }));
+    }
+    if (changed.length > 0) await sink.refresh(changed);
+  }
+}
+
+/** Opens what the page itself or its address holds, and follows it if it is live. */
+export async function openHosted(sink: FileSink): Promise<void> {
+  if (document.querySelector("script#pack")) sink.expect();
+  const pack = await embeddedPack();
+  if (pack) return sink.open([given(pack, "shared.rundown")]);
+  const hosted = await hostedFiles();
+  if (!hosted) return;
+  const known = new Map<string, GivenFile>();
+  const changedAmong = (files: HostedFile[]) =>
+    files.flatMap((file) => {
+      const before = known.get(file.path);
+      if (before?.size === file.size && before.modified === file.modified) return [];
+      const now = { ...file, source: before?.source ?? ++lastSource, watched: hosted.live };
+      known.set(file.path, now);
+      return [now];
+    });
+  sink.expect();
+  sink.open(changedAmong(hosted.files), hosted.open);
+  for (let wasUp = true; hosted.live; ) {
+    await pause();
+    const listing = await hostedFiles().catch(() => undefined);
+    sink.connection(listing !== undefined);
+    // Reads may have failed meanwhile, so after an outage every file counts as changed.
+    if (listing && !wasUp) for (const file of known.values()) file.size = -1;
+    wasUp = listing !== undefined;
+    const changed = changedAmong(listing?.files ?? []);
+    if (changed.length > 0) await sink.refresh(changed);
+  }
+}

@@ -1,0 +1,65 @@
+// Wires the page together. What is shown is decided in Go, in the worker.
+
+import { type Act, handleClicks, handleKeys } from "./controls.ts";
+import { byId, saveBlob } from "./dom.ts";
+import { Engine } from "./engine.ts";
+import { handleExports } from "./exporting.ts";
+import { acceptFiles, type FileSink, openHosted, stopWatching } from "./files.ts";
+import { registerServiceWorker } from "./host.ts";
+import { Screen } from "./screen.ts";
+import { Scroller } from "./scroller.ts";
+
+const root = document.documentElement;
+
+/** Counts what is under way, for `<html data-busy>`. */
+let pending = 0;
+async function whileBusy(work: Promise<unknown>): Promise<void> {
+  root.toggleAttribute("data-busy", ++pending > 0);
+  await work;
+  root.toggleAttribute("data-busy", --pending > 0);
+}
+
+const engine = new Engine({
+  update(update) {
+    if (update.regions.sessions === "" && update.state === "idle") stopWatching();
+    void whileBusy(screen.apply(update));
+  },
+  download: saveBlob,
+  crash(cause) {
+    stopWatching();
+    screen.fail(`Rundown stopped: ${cause}. Your files are unchanged, and you can open one again.`);
+  },
+});
+
+const act: Act = (name, arg = "", key = "") => whileBusy(engine.ask({ type: "act", name, arg, key }));
+
+const scroller = new Scroller(
+  byId("main"),
+  byId("spacer"),
+  byId("rows"),
+  (query) => engine.ask({ type: "rows", ...query }),
+  () => screen.rowsChanged(),
+);
+const screen: Screen = new Screen(scroller, act);
+
+const sink: FileSink = {
+  expect() {
+    byId("trouble").replaceChildren();
+    screen.setState("loading");
+  },
+  open: (files, session = "") => void engine.ask({ type: "open", files, session }),
+  refresh: (files) => engine.ask({ type: "refresh", files }),
+  fail: (message) => screen.fail(message),
+  connection(isUp) {
+    byId("offline").hidden = isUp;
+  },
+};
+
+byId("version").textContent = VERSION;
+handleClicks(act, screen, scroller);
+handleKeys(act, screen, scroller);
+handleExports(act);
+if (location.hash) void act("place", location.hash);
+acceptFiles(sink);
+openHosted(sink).catch((error: Error) => screen.fail(error.message));
+void registerServiceWorker();

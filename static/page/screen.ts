@@ -1,0 +1,129 @@
+// Applies the worker's updates to the DOM.
+
+import { byId, keepingFocus, toast } from "./dom.ts";
+import { bringIntoView, highlight } from "./highlight.ts";
+import type { Position, Scroller } from "./scroller.ts";
+
+const root = document.documentElement;
+
+export class Screen {
+  sheet = "";
+  private query = "";
+  /** Where the reader was in each tab of the shown session. */
+  private positions = new Map<string, Position | undefined>();
+  private stateChanges = 0;
+  private outlineAsked = "";
+  private frame = 0;
+
+  constructor(
+    private scroller: Scroller,
+    private act: (name: string, arg: string) => unknown,
+  ) {}
+
+  setState(state: string): void {
+    this.stateChanges++;
+    root.dataset.state = state;
+    byId<HTMLProgressElement>("progress").removeAttribute("value");
+  }
+
+  /** For what goes wrong on this side of the worker. */
+  fail(message: string): void {
+    const banner = Object.assign(document.createElement("p"), { className: "banner", textContent: message });
+    byId("trouble").replaceChildren(banner);
+    this.setState("error");
+  }
+
+  async apply(update: Update): Promise<void> {
+    const follow = update.grew && this.scroller.isAtEnd;
+    const search = update.search;
+    if (update.state === "loading") this.setState("loading");
+    if (update.progress) byId<HTMLProgressElement>("progress").value = update.progress;
+    if (update.title) document.title = `${update.title} · Rundown`;
+    if (update.toast) toast(update.toast);
+    if (update.copy) void copy(update.copy);
+    if (update.address) history.replaceState(null, "", update.address);
+    if (search) this.query = search.query;
+    for (const [id, html] of Object.entries(update.regions)) {
+      keepingFocus(
+        () => byId(id),
+        () => {
+          byId(id).innerHTML = html;
+        },
+      );
+    }
+    if (search) Object.assign(byId("hits").dataset, { count: search.count, done: search.done });
+    const switched = this.switchTo(update.sheet);
+    const changes = update.state ? ++this.stateChanges : 0;
+    if (update.goTo || follow) await this.scroller.goTo(update.goTo || "end");
+    else if (update.redraw || switched) await this.scroller.redraw();
+    if (update.goTo) this.arrive();
+    // A state is announced only once its rows are on screen.
+    if (update.state && changes === this.stateChanges) root.dataset.state = update.state;
+    this.rowsChanged();
+  }
+
+  private switchTo(sheet: string): boolean {
+    if (sheet === this.sheet) return false;
+    const sessionOf = (name: string) => name.split(":")[0];
+    if (sessionOf(sheet) === sessionOf(this.sheet)) {
+      this.positions.set(this.sheet, this.scroller.position());
+    } else {
+      if (this.sheet) history.replaceState(null, "", location.pathname + location.search);
+      this.positions.clear();
+      this.query = "";
+      byId<HTMLInputElement>("search").value = "";
+    }
+    if (!sheet) document.title = "Rundown";
+    root.toggleAttribute("data-session", sheet !== "");
+    this.sheet = sheet;
+    this.scroller.show(sheet, this.positions.get(sheet));
+    return true;
+  }
+
+  /** Shows the current match, or else moves the focus to the row that was gone to. */
+  private arrive(): void {
+    const match = highlight(byId("rows"), this.query);
+    if (match) bringIntoView(match, byId("main"));
+    if (document.activeElement === byId("search")) return;
+    (byId("rows").querySelector<HTMLElement>(".lit .line") ?? byId("main")).focus({ preventScroll: true });
+  }
+
+  /** The row that keys and the toolbar start from: the lit one while it is on screen. */
+  currentRow(): HTMLElement | undefined {
+    const lit = byId("rows").querySelector<HTMLElement>(".lit");
+    return lit && this.scroller.isOnScreen(lit) ? lit : this.scroller.topRow();
+  }
+
+  rowsChanged(): void {
+    this.frame ||= requestAnimationFrame(() => {
+      this.frame = 0;
+      highlight(byId("rows"), this.query);
+      this.markOutline(this.currentRow()?.dataset.turn ?? "0");
+    });
+  }
+
+  private markOutline(turn: string): void {
+    const outline = byId("outline");
+    const link = outline.querySelector<HTMLElement>(`a[data-turn="${turn}"]`);
+    const marked = outline.querySelector("[aria-current]");
+    if (link && link !== marked) {
+      marked?.removeAttribute("aria-current");
+      link.setAttribute("aria-current", "true");
+      const top = link.offsetTop - outline.scrollTop;
+      if (top < 0 || top > outline.clientHeight - link.offsetHeight)
+        outline.scrollTop += top - outline.clientHeight / 2;
+    } else if (!link && turn !== "0" && turn !== this.outlineAsked) {
+      this.act("outline", turn);
+    }
+    this.outlineAsked = turn;
+  }
+}
+
+async function copy(text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast("Copied");
+  } catch {
+    toast("The browser did not allow copying.");
+  }
+}

@@ -1,0 +1,51 @@
+package viewer
+
+import (
+	"strconv"
+
+	"github.com/rundown/rundown/viewer/conversation"
+)
+
+// The names are those of data-act attributes and of the page's keys.
+var (
+	viewerActions = map[string]func(*Viewer, Action){
+		"start":        func(*Viewer, Action) {},
+		"sample":       func(v *Viewer, _ Action) { v.openSample() },
+		"cancel":       func(v *Viewer, _ Action) { v.cancelOpening() },
+		"dismiss":      func(v *Viewer, _ Action) { v.dismiss() },
+		"place":        func(v *Viewer, a Action) { v.place(a.Arg) },
+		"open":         func(v *Viewer, a Action) { v.choose(v.entry(a.Arg)) },
+		"close":        func(v *Viewer, a Action) { v.closeEntry(v.entry(a.Arg)) },
+		"close-all":    func(v *Viewer, _ Action) { v.closeAll() },
+		"filter":       func(v *Viewer, a Action) { v.setFilter(a.Arg) },
+		"sort":         func(v *Viewer, a Action) { v.order, v.listChanged = a.Arg, true },
+		"list-more":    func(v *Viewer, _ Action) { v.listLimit, v.listChanged = v.listLimit+listStep, true },
+		"search-all":   func(v *Viewer, _ Action) { v.searchAll() },
+		"compare":      func(v *Viewer, a Action) { v.compareWith(v.entry(a.Arg)) },
+		"save":         func(v *Viewer, a Action) { v.save(a.Arg) },
+		"preview":      func(v *Viewer, a Action) { v.previewExport(a.Arg) },
+		"preview-stop": func(v *Viewer, _ Action) { v.previewing.stop() },
+	}
+	readingActions = map[string]func(*reading, Action){
+		"tab":            func(r *reading, a Action) { r.showTab(a.Arg) },
+		"toggle":         func(r *reading, a Action) { r.sheet().Toggle(a.Key); r.redraw() },
+		"all":            (*reading).showAll,
+		"raw":            (*reading).toggleRaw,
+		"copy":           (*reading).copyText,
+		"copy-markdown":  (*reading).copyMarkdown,
+		"outline":        func(r *reading, a Action) { r.outlineAt, _ = strconv.Atoi(a.Arg); r.outline = "" },
+		"show-all":       func(r *reading, _ Action) { r.setMode(conversation.All) },
+		"collapse-all":   func(r *reading, _ Action) { r.setMode(conversation.All) },
+		"expand-all":     func(r *reading, _ Action) { r.setMode(conversation.Expanded) },
+		"show-writes":    func(r *reading, a Action) { r.filter(conversation.Writes, r.view.NextWrite, a.Key) },
+		"show-errors":    func(r *reading, a Action) { r.filter(conversation.Errors, r.view.NextError, a.Key) },
+		"hide-thinking":  func(r *reading, _ Action) { r.toggleThinking() },
+		"answer":         func(r *reading, a Action) { r.step(r.view.Answer, a.Key, "This turn has no answer.") },
+		"next-turn":      func(r *reading, a Action) { r.step(r.view.NextTurn, a.Key, "This is the last turn.") },
+		"previous-turn":  func(r *reading, a Action) { r.step(r.view.PreviousTurn, a.Key, "This is the first turn.") },
+		"next-error":     func(r *reading, a Action) { r.nextError(a.Key) },
+		"search":         func(r *reading, a Action) { r.startSearch(a.Arg) },
+		"next-match":     func(r *reading, _ Action) { r.moveMatch(1) },
+		"previous-match": func(r *reading, _ Action) { r.moveMatch(-1) },
+	}
+)

@@ -1,0 +1,43 @@
+package viewer
+
+import (
+	"strings"
+
+	"github.com/rundown/rundown/renderer/insight"
+	"github.com/rundown/rundown/renderer/source"
+	"github.com/rundown/rundown/testdata"
+)
+
+// sampleSource is one that the page never gives out.
+const sampleSource = -1
+
+func (v *Viewer) openSample() {
+	v.failure = ""
+	sample := File{Source: sampleSource, Path: "sample.jsonl", Data: strings.NewReader(testdata.Sample), Size: int64(len(testdata.Sample))}
+	v.openNames(v.store([]File{sample}), "")
+}
+
+// maxPriceCandidates keeps a large folder from being read a second time.
+const maxPriceCandidates = 16
+
+// readPrices looks for a price table among the named files.
+func (v *Viewer) readPrices(names []string) bool {
+	tree := source.NewTree(v.files)
+	for _, name := range names[:min(len(names), maxPriceCandidates)] {
+		file, err := tree.Open(name)
+		if err != nil {
+			continue // the catalog has reported it
+		}
+		var prices *insight.Prices
+		if insight.IsPriceFile(file.AppendSpan(nil, 0, 64<<10)) {
+			if prices, err = insight.ReadPrices(file); err != nil {
+				v.failure = sentence(err)
+			}
+		}
+		if _ = file.Close(); prices != nil {
+			v.prices = prices
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,167 @@
+package viewer
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rundown/rundown/renderer"
+	"github.com/rundown/rundown/renderer/layout"
+	"github.com/rundown/rundown/renderer/transcript"
+	"github.com/rundown/rundown/viewer/changes"
+	"github.com/rundown/rundown/viewer/conversation"
+	"github.com/rundown/rundown/viewer/markup"
+	"github.com/rundown/rundown/viewer/sheet"
+)
+
+// reading is the session that is shown.
+type reading struct {
+	v       *Viewer
+	serial  int
+	entry   *renderer.Entry
+	session *renderer.Session
+	other   *renderer.Session // the one that it is compared with
+	ready   bool              // all of it has been read
+	stale   bool              // its file has been rewritten
+	ctx     context.Context   // ends when it is closed
+	cancel  context.CancelFunc
+
+	view  *conversation.View
+	texts *sheet.Texts
+	tabs
+	finder
+
+	figures   transcript.Figures
+	outlineAt int // the turn that the outline is centred on
+	outline   markup.HTML
+	surveying job
+}
+
+// recentlyWritten is how long after its last change a watched session counts as running.
+const recentlyWritten = 10 * time.Minute
+
+func (v *Viewer) newReading(e *renderer.Entry) *reading {
+	v.serial++
+	r := &reading{v: v, serial: v.serial, entry: e, view: &conversation.View{}, texts: &sheet.Texts{}}
+	r.ctx, r.cancel = context.WithCancel(context.Background())
+	r.view.Running = v.watched[e.Path] && time.Since(e.LastUpdate().UTC()) < recentlyWritten
+	r.tab = conversationTab
+	return r
+}
+
+// replace puts a fresh reading of the same session in place of the old.
+func (r *reading) replace(e *renderer.Entry, s *renderer.Session) {
+	r.entry, r.stale, r.texts, r.sheets = e, false, &sheet.Texts{}, nil
+	r.layOut(s)
+}
+
+func (r *reading) close() {
+	r.cancel()
+	if r.ready { // until then, it is closed by what is reading it
+		_ = r.session.Close() // nothing was written
+	}
+	if r.other != nil {
+		_ = r.other.Close()
+	}
+}
+
+func (r *reading) layOut(s *renderer.Session) {
+	r.session = s
+	r.surveying.stop()
+	r.view.SetTree(layout.Build(s.Session))
+	r.invalidate()
+	r.v.update.Title = s.Heading()
+}
+
+// invalidate forgets all that was derived from the session.
+func (r *reading) invalidate() {
+	r.outline, r.filled = "", nil
+	r.redraw()
+}
+
+func (r *reading) redraw() { r.v.update.Redraw = true }
+
+// settle works out what waits for the whole session.
+func (r *reading) settle() {
+	r.ready, r.view.Settled, r.figures = true, true, r.session.Count()
+	r.countTabs()
+}
+
+// survey finishes what need not hold up the reader.
+func (r *reading) survey() {
+	ctx := r.surveying.restart(r.ctx)
+	for more := true; more; {
+		if r.v.pace(ctx) != nil {
+			return
+		}
+		for i := 0; i < 64 && more; i++ {
+			more = r.view.Survey()
+		}
+	}
+	if _, writes, _, _ := r.view.Counts(); writes == 0 && r.changeCount == changes.Uncounted {
+		r.changeCount = 0
+	}
+	r.redraw()
+	r.searchAgain()
+}
+
+func (r *reading) setMode(mode conversation.Mode) {
+	r.view.SetMode(mode)
+	r.redraw()
+}
+
+// filter opens what a mode picks out, and goes to the first of it.
+func (r *reading) filter(mode conversation.Mode, next func(int32) int32, from string) {
+	r.setMode(mode)
+	if i := next(r.nodeAt(from)); i >= 0 {
+		r.goToNode(i)
+	}
+}
+
+func (r *reading) toggleThinking() {
+	r.view.Settings.HideThinking = !r.view.Settings.HideThinking
+	r.view.Reflow()
+	r.redraw()
+}
+
+func (r *reading) showAll(a Action) {
+	if text, ok := r.texts.Numbered(a.Arg); ok {
+		r.sheet().ShowAll(a.Key, text)
+		r.redraw()
+	}
+}
+
+func (r *reading) toggleRaw(a Action) {
+	if text, ok := r.texts.Numbered(a.Arg); ok {
+		r.texts.ToggleRaw(text)
+		r.redraw()
+	}
+}
+
+func (r *reading) copyText(a Action) {
+	if text, ok := r.texts.Numbered(a.Arg); ok {
+		r.v.update.Copy = text.String()
+	}
+}
+
+// copyMarkdown copies a message or a turn. It is made to be passed on, so it is scrubbed.
+func (r *reading) copyMarkdown(a Action) {
+	i, _ := r.view.Node(a.Key)
+	if i < 0 {
+		return
+	}
+	var copied strings.Builder
+	n := &r.view.Tree.Nodes[i]
+	item := n.Item
+	if n.Kind() == layout.TurnHead {
+		item = nil
+	}
+	if err := renderer.Excerpt(&copied, r.session, n.Agent, n.Turn, item); err != nil {
+		r.v.failure = sentence(err)
+		return
+	}
+	r.v.update.Copy = copied.String()
+}
+
+func (r *reading) sheetName() string { return strconv.Itoa(r.serial) + ":" + r.tab }

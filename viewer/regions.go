@@ -1,0 +1,211 @@
+package viewer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rundown/rundown/renderer"
+	"github.com/rundown/rundown/renderer/phrase"
+	"github.com/rundown/rundown/viewer/conversation"
+	"github.com/rundown/rundown/viewer/markup"
+	"github.com/rundown/rundown/viewer/panel"
+)
+
+// changeRegions adds the parts of the page around the rows that differ from what it has.
+func (v *Viewer) changeRegions(u *Update) {
+	set := func(id string, html markup.HTML) {
+		if sent, ever := v.sent[id]; !ever || sent != html {
+			if u.Regions == nil {
+				u.Regions = map[string]markup.HTML{}
+			}
+			u.Regions[id], v.sent[id] = html, html
+		}
+	}
+	if len(v.sent) == 0 {
+		set("homes", drawHomes())
+		set("formats", drawFormats())
+	}
+	if v.listChanged {
+		v.listChanged = false
+		set("sessions", v.drawList())
+	}
+	set("failure", v.drawFailure())
+	set("preview", v.exportPreview)
+	for id, draw := range readingRegions {
+		if v.reading == nil {
+			set(id, "")
+		} else {
+			set(id, draw(v.reading))
+		}
+	}
+}
+
+var readingRegions = map[string]func(*reading) markup.HTML{
+	"summary":  (*reading).drawSummary,
+	"problems": (*reading).drawProblems,
+	"tabs":     (*reading).drawTabs,
+	"toolbar":  (*reading).drawToolbar,
+	"outline":  (*reading).drawOutline,
+	"hits":     (*reading).drawHits,
+}
+
+func drawHomes() markup.HTML {
+	var b markup.Builder
+	var seen []string
+	for _, f := range renderer.Formats {
+		if f.Where != "" && !slices.Contains(seen, f.Agent) {
+			seen = append(seen, f.Agent)
+			b.F(`<div><dt>%s</dt><dd>%s</dd></div>`, f.Agent, f.Where)
+		}
+	}
+	return b.HTML()
+}
+
+func (v *Viewer) drawFailure() markup.HTML {
+	if v.failure == "" {
+		return ""
+	}
+	return markup.F(`<div class="banner"><p>%s</p><button class="quiet" data-act="dismiss">Dismiss</button></div>`, v.failure)
+}
+
+func (r *reading) drawSummary() markup.HTML {
+	s := r.session
+	facts := []string{strings.TrimSpace(s.Agent + " " + s.Version)}
+	if !r.ready {
+		facts = append(facts, "reading…")
+	} else {
+		facts = append(facts, r.figureFacts()...)
+	}
+	where := slices.DeleteFunc([]string{s.ID, s.Project, s.Branch, s.Minute(s.Created)}, func(fact string) bool { return fact == "" })
+	return markup.F(`<h1 title="%s">%s</h1><p class="facts">%s</p>`, strings.Join(where, "\n"), s.Heading(), strings.Join(facts, " · "))
+}
+
+func (r *reading) figureFacts() []string {
+	main, total := r.figures.Main, r.figures.Total
+	calls := phrase.Count(main.ToolCalls, "call")
+	if main.FailedCalls > 0 {
+		calls += ", " + phrase.Number(main.FailedCalls) + " failed"
+	}
+	facts := []string{phrase.Count(main.Turns, "turn"), calls}
+	if delegated := total.ToolCalls - main.ToolCalls; delegated > 0 {
+		facts = append(facts, phrase.Number(delegated)+" more by sub-agents")
+	}
+	if !total.HasTokens() {
+		facts = append(facts, phrase.Tokens(total))
+	}
+	if spent := conversation.Spent(total); spent != "" {
+		if total.Uncounted > 0 {
+			spent += " (without " + phrase.Count(total.Uncounted, "sub-agent") + ")"
+		} else if total.Usage != main.Usage && !main.Unsplit {
+			spent += " in all"
+		}
+		facts = append(facts, spent)
+	}
+	return facts
+}
+
+func (r *reading) drawProblems() markup.HTML {
+	if !r.ready {
+		return ""
+	}
+	notes := slices.Concat(r.session.Omitted, r.session.Problems())
+	switch len(notes) {
+	case 0:
+		return ""
+	case 1:
+		return markup.F(`<p class="banner caution">%s</p>`, notes[0])
+	}
+	var b markup.Builder
+	b.F(`<details class="banner caution"><summary>%s <span class="facts">and %d more</span></summary><ul>`, notes[0], len(notes)-1)
+	for _, note := range notes[1:] {
+		b.F(`<li>%s</li>`, note)
+	}
+	b.Raw(`</ul></details>`)
+	return b.HTML()
+}
+
+func (r *reading) drawTabs() markup.HTML {
+	var b markup.Builder
+	for _, t := range r.offered() {
+		b.F(`<button role="tab" data-act="tab" data-arg="%s" data-tab="%s" aria-selected="%v" aria-controls="rows">%s`, t.name, t.name, t.name == r.tab, t.label)
+		if t.count > 0 {
+			b.F(` <span class="count">%s</span>`, phrase.Number(t.count))
+		}
+		b.Raw(`</button>`)
+	}
+	return b.HTML()
+}
+
+func (r *reading) drawToolbar() markup.HTML {
+	if r.tab != conversationTab {
+		return ""
+	}
+	var b markup.Builder
+	calls, writes, failed, counted := r.view.Counts()
+	filter := func(act, label string, pressed bool, count int) {
+		if b.F(`<button data-act="%s" aria-pressed="%v">%s`, act, pressed, label); counted {
+			b.F(` <span class="count">%s</span>`, phrase.Number(count))
+		}
+		b.Raw(`</button>`)
+	}
+	mode := r.view.Mode
+	b.Raw(`<span class="segments">`)
+	filter("show-all", "All", mode == conversation.All || mode == conversation.Expanded, calls)
+	filter("show-writes", "Writes", mode == conversation.Writes, writes)
+	filter("show-errors", "Errors", mode == conversation.Errors, failed)
+	b.Raw(`</span><button class="quiet" data-act="expand-all">Expand all</button><button class="quiet" data-act="collapse-all">Collapse all</button>`)
+	b.F(`<button class="quiet" data-act="hide-thinking" aria-pressed="%v">Hide thinking</button>`, r.view.Settings.HideThinking)
+	b.Raw(`<button class="quiet" data-act="answer">Jump to answer</button>`)
+	return b.HTML()
+}
+
+// outlineTurns is how many turns the outline lists at a time.
+const outlineTurns = 120
+
+func (r *reading) drawOutline() markup.HTML {
+	tree := r.view.Tree
+	if r.outline != "" || len(tree.Turns) == 0 {
+		return r.outline
+	}
+	at := r.outlineAt - tree.Nodes[tree.Turns[0]].Turn.Number
+	first := max(0, min(at-outlineTurns/2, len(tree.Turns)-outlineTurns))
+	shown := tree.Turns[first:min(first+outlineTurns, len(tree.Turns))]
+	var b markup.Builder
+	b.Raw(`<h2>Outline</h2>`)
+	if first > 0 {
+		b.F(`<button class="link" data-act="outline" data-arg="%d">Earlier turns</button>`, tree.Nodes[shown[0]].Turn.Number-outlineTurns/2)
+	}
+	b.Raw(`<ol>`)
+	for _, i := range shown {
+		n := &tree.Nodes[i]
+		words := n.Turn.FirstWords(70)
+		if words == "" {
+			words = "(no prompt text)"
+		}
+		b.F(`<li class="standing-%d"><a href="%s" data-turn="%d"><span class="number">%d</span><span class="what">%s</span>`,
+			int(n.Turn.Standing), panel.TurnLink(n.Turn.Number), n.Turn.Number, n.Turn.Number, words)
+		if n.Troubled {
+			b.Raw(`<span class="trouble" role="img" aria-label="has failures" title="Has failures">!</span>`)
+		}
+		b.Raw(`</a></li>`)
+	}
+	b.Raw(`</ol>`)
+	if first+len(shown) < len(tree.Turns) {
+		b.F(`<button class="link" data-act="outline" data-arg="%d">Later turns</button>`, tree.Nodes[shown[len(shown)-1]].Turn.Number+outlineTurns/2)
+	}
+	r.outline = b.HTML()
+	return r.outline
+}
+
+func (r *reading) drawHits() markup.HTML {
+	s := r.search
+	switch {
+	case s == nil || s.Query == "":
+		return ""
+	case s.Count == 0 && r.done:
+		return "No matches"
+	case !r.done:
+		return markup.F(`%d of %s…`, r.match+1, phrase.Number(s.Count))
+	}
+	return markup.F(`%d of %s`, r.match+1, phrase.Number(s.Count))
+}

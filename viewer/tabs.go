@@ -1,0 +1,150 @@
+package viewer
+
+import (
+	"slices"
+
+	"github.com/rundown/rundown/renderer"
+	"github.com/rundown/rundown/renderer/layout"
+	"github.com/rundown/rundown/viewer/changes"
+	"github.com/rundown/rundown/viewer/comparison"
+	"github.com/rundown/rundown/viewer/overview"
+	"github.com/rundown/rundown/viewer/rawtab"
+	"github.com/rundown/rundown/viewer/setup"
+	"github.com/rundown/rundown/viewer/sheet"
+)
+
+const (
+	conversationTab = "conversation"
+	rawTab          = "raw"
+	compareTab      = "compare"
+)
+
+// tabs holds a session's sheets. Each is filled when it is first shown.
+type tabs struct {
+	tab                    string
+	sheets                 map[string]*sheet.Sheet
+	filled                 map[string]bool
+	toolCount, changeCount int
+}
+
+type tab struct {
+	name, label string
+	count       int
+}
+
+// offered returns the tabs that have something to show.
+func (r *reading) offered() []tab {
+	offered := []tab{{conversationTab, "Conversation", 0}}
+	add := func(t tab, has bool) {
+		if has && r.ready {
+			offered = append(offered, t)
+		}
+	}
+	add(tab{"system", "System", 0}, len(r.view.Tree.Prompts) > 0)
+	add(tab{"tools", "Tools", r.toolCount}, r.toolCount > 0)
+	add(tab{"changes", "Changes", r.changeCount}, r.changeCount != 0)
+	add(tab{"overview", "Overview", 0}, len(r.view.Tree.Nodes) > 0)
+	add(tab{compareTab, "Compare", 0}, len(r.v.catalog.Entries) > 1)
+	add(tab{rawTab, "Raw", 0}, r.session.RecordCount() > 0)
+	return offered
+}
+
+func (r *reading) countTabs() {
+	r.toolCount, r.changeCount = setup.ToolCount(r.session.Session), changes.Count(r.session.Session)
+}
+
+func (r *reading) showTab(name string) {
+	if slices.ContainsFunc(r.offered(), func(t tab) bool { return t.name == name }) {
+		r.tab = name
+		r.redraw()
+	}
+}
+
+func (r *reading) sheet() *sheet.Sheet { return r.sheetOf(r.tab) }
+
+func (r *reading) sheetOf(name string) *sheet.Sheet {
+	if r.sheets == nil {
+		r.sheets = map[string]*sheet.Sheet{conversationTab: sheet.New(r.view, r.texts), rawTab: sheet.New(&rawtab.Rows{}, r.texts)}
+	}
+	if r.sheets[name] == nil {
+		r.sheets[name] = sheet.New(&sheet.List{}, r.texts)
+	}
+	if r.filled == nil {
+		r.filled = map[string]bool{}
+	}
+	switch rows := r.sheets[name].Rows.(type) {
+	case *rawtab.Rows:
+		if !r.filled[name] || rows.Thread.Settings != r.view.Settings {
+			rows.Thread = layout.NewThread(r.session.Session, r.view.Settings)
+		}
+	case *sheet.List:
+		if !r.filled[name] {
+			rows.Reset()
+			r.fill(name, rows)
+		}
+	}
+	r.filled[name] = true
+	return r.sheets[name]
+}
+
+func (r *reading) thread() *layout.Thread { return r.sheetOf(rawTab).Rows.(*rawtab.Rows).Thread }
+
+func (r *reading) fill(name string, list *sheet.List) {
+	s := r.session.Session
+	switch name {
+	case "system":
+		setup.Prompts(list, r.view.Tree)
+	case "tools":
+		setup.Tools(list, s)
+	case "changes":
+		list.AddPanels(changes.Panels(s))
+	case "overview":
+		list.AddPanels(overview.Panels(s, r.v.prices))
+	case compareTab:
+		list.Add("choice", r.drawChoice)
+		if r.other != nil {
+			list.AddPanels(comparison.Panels(s, r.other.Session))
+		}
+	}
+}
+
+// maxChoices keeps the menu usable; the session list's filter narrows it.
+const maxChoices = 300
+
+func (r *reading) drawChoice(p *sheet.Pen, _ bool) {
+	p.Raw(`<label class="choice">Compare this session with <select data-change="compare"><option value="">Choose a session…</option>`)
+	listed := r.v.listed()
+	for _, e := range listed[:min(len(listed), maxChoices)] {
+		if e == r.entry {
+			continue
+		}
+		if p.F(`<option value="%d"`, r.v.numberOf(e)); r.other != nil && r.other.Entry() == e {
+			p.Raw(` selected`)
+		}
+		p.F(`>%s (%s, %s)</option>`, e.Heading(), e.Agent, e.Minute(e.LastUpdate()))
+	}
+	p.Raw(`</select></label>`)
+}
+
+func (v *Viewer) compareWith(e *renderer.Entry) {
+	r := v.reading
+	if r == nil || !r.ready {
+		return
+	}
+	var other *renderer.Session
+	if e != nil {
+		var err error
+		if other, err = v.read(r.ctx, e); err != nil {
+			if r.ctx.Err() == nil {
+				v.failure = sentence(err)
+			}
+			return
+		}
+	}
+	if r.other != nil {
+		_ = r.other.Close() // nothing was written
+	}
+	r.other = other
+	delete(r.filled, compareTab)
+	r.redraw()
+}

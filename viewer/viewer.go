@@ -1,0 +1,199 @@
+// Package viewer is the page's state and all that it shows. The page sends it
+// actions, and gets back regions of HTML and windows of rows.
+package viewer
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/rundown/rundown/viewer/markup"
+	"github.com/rundown/rundown/viewer/sheet"
+)
+
+// Host is the page, as the viewer sees it.
+type Host interface {
+	Post(Update)
+	// Yield lets the page's messages in.
+	Yield()
+	// Shell returns the page's own HTML.
+	Shell() (string, error)
+	// NewDownload starts a file.
+	NewDownload() Download
+	// Release says that no file that was given is needed any more.
+	Release()
+}
+
+// Download is a file on its way to the user.
+type Download interface {
+	io.Writer
+	Save(name, mediaType string)
+}
+
+// Update says what has changed. Empty fields have not.
+type Update struct {
+	State    string // for <html data-state>
+	Title    string
+	Progress float64 // from 0 to 1, while loading
+	// Regions hold the HTML of elements, by id.
+	Regions map[string]markup.HTML
+	// Sheet names what the rows are of; it changes with the session and the tab.
+	Sheet string
+	// Redraw says that rows have changed.
+	Redraw bool
+	// Grew says that the session has grown, so that a reader at its end stays there.
+	Grew bool
+	// GoTo is the key of a row to bring into view, and Address the fragment for it.
+	GoTo, Address string
+	Copy          string // for the clipboard
+	Toast         string
+	Search        *SearchState
+}
+
+// SearchState is what the page needs in order to highlight matches.
+type SearchState struct {
+	Query string
+	Count int
+	Done  bool
+}
+
+// Action is something that the user did.
+type Action struct {
+	Name string
+	Arg  string
+	Key  string // of the row that it was done in, or else of the row being read
+}
+
+// Viewer is safe for concurrent use: one action runs at a time, and long ones
+// make way for others as they go.
+type Viewer struct {
+	host  Host
+	mutex sync.Mutex
+
+	library
+	reading *reading
+	state   string
+	failure string // why the last thing that was asked for could not be done
+	address string // a place to go to once a session is ready
+
+	opening, previewing job
+	exportPreview       markup.HTML
+	saving              int
+
+	update  Update
+	sent    map[string]markup.HTML
+	yielded time.Time
+	serial  int
+}
+
+// New returns a viewer with nothing open.
+func New(host Host) *Viewer {
+	v := &Viewer{host: host, state: "idle", sent: map[string]markup.HTML{}}
+	v.library.reset()
+	return v
+}
+
+// Do carries out an action, and returns when it is done.
+func (v *Viewer) Do(a Action) {
+	v.run(func() {
+		if act, known := viewerActions[a.Name]; known {
+			act(v, a)
+		} else if act, known := readingActions[a.Name]; known && v.reading != nil {
+			act(v.reading, a)
+		}
+	})
+}
+
+// Window draws rows of the current tab, and says which sheet they are of.
+func (v *Viewer) Window(q sheet.Query) (w sheet.Window, of string) {
+	v.run(func() {
+		if v.reading != nil {
+			w, of = v.reading.sheet().Window(q), v.reading.sheetName()
+		}
+	})
+	return w, of
+}
+
+func (v *Viewer) run(body func()) {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	defer func() {
+		if cause := recover(); cause != nil {
+			v.closeReading()
+			v.fail(fmt.Errorf("there is a fault in Rundown, and the session was closed: %v", cause))
+		}
+		v.flush()
+	}()
+	v.yielded = time.Now()
+	body()
+	if r := v.reading; r != nil && r.ready {
+		if err := r.session.Err(); err != nil {
+			v.failure = sentence(err)
+		}
+	}
+}
+
+func (v *Viewer) setState(state string) { v.state, v.update.State = state, state }
+
+func (v *Viewer) fail(err error) {
+	v.failure = sentence(err)
+	v.setState("error")
+}
+
+func sentence(err error) string {
+	text := err.Error()
+	if text[len(text)-1] != '.' {
+		text += "."
+	}
+	return text
+}
+
+// flush posts what has changed since the last time.
+func (v *Viewer) flush() {
+	update := v.update
+	v.update = Update{}
+	v.changeRegions(&update)
+	if r := v.reading; r != nil {
+		update.Sheet = r.sheetName()
+	}
+	v.host.Post(update)
+}
+
+// slice is how long work goes on before the page's messages get a turn.
+const slice = 10 * time.Millisecond
+
+// pace is called often in long work. It returns an error when the work is to stop.
+// Anything may have changed by the time that it returns.
+func (v *Viewer) pace(ctx context.Context) error {
+	if time.Since(v.yielded) >= slice {
+		v.yield()
+	}
+	return ctx.Err()
+}
+
+func (v *Viewer) yield() {
+	if u := v.update; u.State != "" || u.Redraw || u.Progress > 0 || u.Search != nil || u.Toast != "" {
+		v.flush()
+	}
+	v.mutex.Unlock()
+	v.host.Yield()
+	v.mutex.Lock()
+	v.yielded = time.Now()
+}
+
+// job is long work of which only the latest is wanted.
+type job struct{ cancel context.CancelFunc }
+
+func (j *job) restart(parent context.Context) (ctx context.Context) {
+	j.stop()
+	ctx, j.cancel = context.WithCancel(parent)
+	return ctx
+}
+
+func (j *job) stop() {
+	if j.cancel != nil {
+		j.cancel()
+	}
+}

@@ -1,0 +1,72 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"errors"
+	"syscall/js"
+
+	"github.com/rundown/rundown/viewer"
+)
+
+// page implements viewer.Host.
+type page struct{}
+
+func (page) Post(u viewer.Update) {
+	regions := map[string]any{}
+	for id, html := range u.Regions {
+		regions[id] = string(html)
+	}
+	message := map[string]any{
+		"type": "update", "state": u.State, "title": u.Title, "progress": u.Progress, "regions": regions, "sheet": u.Sheet,
+		"redraw": u.Redraw, "grew": u.Grew, "goTo": u.GoTo, "address": u.Address, "copy": u.Copy, "toast": u.Toast,
+	}
+	if s := u.Search; s != nil {
+		message["search"] = map[string]any{"query": s.Query, "count": s.Count, "done": s.Done}
+	}
+	worker.Call("post", message)
+}
+
+func (page) Yield() { _, _ = await(worker.Call("nextTask")) } // it never rejects
+
+func (page) Shell() (string, error) {
+	bytes, err := await(worker.Call("shell"))
+	if err != nil {
+		return "", err
+	}
+	shell := make([]byte, bytes.Length())
+	js.CopyBytesToGo(shell, bytes)
+	return string(shell), nil
+}
+
+func (page) NewDownload() viewer.Download { return download{worker.Call("newDownload")} }
+
+func (page) Release() { worker.Call("release") }
+
+type download struct{ js.Value }
+
+func (d download) Write(p []byte) (int, error) {
+	return send(p, func(n int) { d.Call("write", n) })
+}
+
+func (d download) Save(name, mediaType string) { d.Call("save", name, mediaType) }
+
+// await blocks until a promise has settled.
+func await(promise js.Value) (result js.Value, err error) {
+	settled := make(chan struct{})
+	resolve := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		result = args[0]
+		close(settled)
+		return nil
+	})
+	defer resolve.Release()
+	reject := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		err = errors.New(args[0].Get("message").String())
+		close(settled)
+		return nil
+	})
+	defer reject.Release()
+	promise.Call("then", resolve, reject)
+	<-settled
+	return result, err
+}

@@ -19,6 +19,15 @@ func (p *place) diskPath(name string) string {
 // is "" for a stream.
 func (e *Entry) DiskPath() string { return e.place.diskPath(e.Path) }
 
+// Roots returns the folders on disk that the catalog's sessions are confined to.
+func (c *Catalog) Roots() []string {
+	roots := make([]string, len(c.onDisk))
+	for i, p := range c.onDisk {
+		roots[i] = p.root
+	}
+	return distinctPaths(roots)
+}
+
 // DiskPaths returns the files on disk in which sessions were found, those of
 // sub-agents included.
 func (c *Catalog) DiskPaths() []string {

@@ -126,7 +126,7 @@ func (s Scope) List(ctx context.Context) (*renderer.Catalog, error) {
 			continue
 		}
 		seen[place] = true
-		if err := s.add(ctx, c, place); err != nil && s.IsMachine() {
+		if err := s.Add(ctx, c, place); err != nil && s.IsMachine() {
 			c.Problems = append(c.Problems, err)
 		} else if err != nil {
 			return nil, errors.Join(err, c.Close())
@@ -143,9 +143,13 @@ func isFileOrFolder(name string) bool {
 	return err == nil && (info.IsDir() || info.Mode().IsRegular())
 }
 
-func (s Scope) add(ctx context.Context, c *renderer.Catalog, place string) error {
+// Add finds the sessions in one of Places.
+func (s Scope) Add(ctx context.Context, c *renderer.Catalog, place string) error {
 	if place == Stdin {
 		return c.AddReader(ctx, "standard input", s.Stdin)
+	}
+	if s.IsMachine() {
+		return c.AddHome(ctx, place)
 	}
 	return c.AddPath(ctx, place)
 }

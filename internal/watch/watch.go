@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -64,8 +63,8 @@ func New(ctx context.Context, scope discover.Scope, catalog *renderer.Catalog, f
 		ctx: ctx, scope: scope, catalog: catalog, first: first, places: map[string]bool{},
 		inspected: map[key]version{}, open: map[key]*renderer.Session{}, served: map[string]string{},
 	}
-	for _, place := range slices.Sorted(slices.Values(scope.Places())) {
-		w.addRoot(place)
+	for _, place := range scope.Places() {
+		w.places[place] = true
 	}
 	w.serveSessions()
 	return w
@@ -101,8 +100,8 @@ func (w *Watcher) Files() ([]local.File, error) {
 func (w *Watcher) look(isFirst bool) {
 	if !isFirst || len(w.catalog.Entries) == 0 {
 		for _, place := range w.scope.Places() {
-			if !w.places[place] && w.catalog.AddPath(w.ctx, place) == nil { // an agent has run for the first time
-				w.addRoot(place)
+			if !w.places[place] { // an agent has run for the first time
+				w.places[place] = w.scope.Add(w.ctx, w.catalog, place) == nil
 			}
 		}
 		if w.catalog.Rescan(w.ctx) != nil || w.scope.Narrow(w.catalog) != nil {
@@ -123,6 +122,9 @@ func (w *Watcher) look(isFirst bool) {
 }
 
 func (w *Watcher) serveSessions() {
+	for _, folder := range w.catalog.Roots() {
+		w.addRoot(folder)
+	}
 	if w.scope.Project == "" {
 		w.serve(w.catalog.DiskPaths()...)
 		return
@@ -156,15 +158,7 @@ func (w *Watcher) inspect(e *renderer.Entry, follow bool) {
 	}
 }
 
-func (w *Watcher) addRoot(place string) {
-	w.places[place] = true
-	folder, err := discover.Resolve(place)
-	if err != nil {
-		return
-	}
-	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
-		folder = filepath.Dir(folder)
-	}
+func (w *Watcher) addRoot(folder string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if w.rootOf(folder) != nil {

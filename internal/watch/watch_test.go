@@ -87,3 +87,14 @@ func TestFindsAnAgentThatStartsLater(t *testing.T) {
 	write(t, home+"/.claude/projects/p/s1.jsonl", prompt("s1", ""))
 	expect(t, w, "projects/p/s1.jsonl")
 }
+
+func TestServesAttachmentsButNotTheirNeighbours(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "run")
+	write(t, folder+"/trajectory.json", `{"schema_version":"ATIF-v1.6","session_id":"s","agent":{"name":"a","version":"1"},"steps":[
+		{"step_id":1,"source":"user","message":[{"type":"image","source":{"media_type":"image/png","path":"used.png"}},
+		{"type":"image","source":{"media_type":"image/png","path":"../outside.png"}}]}]}`)
+	for _, name := range []string{"used.png", "unused.png", "../outside.png"} {
+		write(t, filepath.Join(folder, name), "\x89PNG\r\n\x1a\n")
+	}
+	expect(t, start(t, discover.Scope{Paths: []string{folder}}), "run/trajectory.json run/used.png")
+}

@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
+	"strings"
 
 	"github.com/rundown/rundown/renderer/format"
 	"github.com/rundown/rundown/renderer/lazy"
@@ -82,10 +83,10 @@ func newLog(in *format.Input) format.Log {
 }
 
 func (l *log) Add(r *transcript.Record, v scan.Value) {
-	if name := v.Get("type").Bytes(); bytes.IndexByte(name, '.') >= 0 || string(name) == "error" {
+	if r.Type = typeOf(l.in, v); strings.Contains(r.Type, ".") || r.Type == "error" {
 		l.stream.add(r, v)
 	} else {
-		l.own.add(r, v)
+		l.own.addTyped(r, v)
 	}
 }
 

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ type replies struct {
 	step     *transcript.Item // the model call that takes further parts, or nil
 	stepSeen bool             // it holds a response item, not only events
 	twins    []twin
+	borrower *transcript.Item // whose Parts have the spare room
 
 	answered   bool // the model has produced something
 	replied    bool // it has written to the user in this turn
@@ -77,9 +79,23 @@ func (t *thread) openStep(r *transcript.Record) *transcript.Item {
 	}
 	if t.step.Kind == transcript.Overhead {
 		t.step.Kind, t.step.Record = transcript.Response, r
+		t.lendParts(t.step)
 	}
 	t.answered, t.half, t.compaction = true, nil, nil
 	return t.step
+}
+
+// lendParts passes the room left in a block of parts from one step to the next.
+// Only the latest step grows, so none is copied or keeps room that it will not use.
+func (t *thread) lendParts(step *transcript.Item) {
+	const usual, block = 6, 112
+	if last := t.borrower; last != nil {
+		step.Parts, last.Parts = last.Parts[len(last.Parts):], slices.Clip(last.Parts)
+		if cap(step.Parts) < usual {
+			step.Parts = make([]transcript.Part, 0, block)
+		}
+	}
+	t.borrower = step
 }
 
 func (t *thread) newStep(r *transcript.Record) *transcript.Item {
@@ -151,8 +167,9 @@ func (t *thread) addReply(r *transcript.Record, message scan.Value) {
 	placed := false
 	for block := range anthropic.Blocks(content) {
 		text := block.Get("text").Or(block)
-		placed = t.supersede(replyTwin, openingOf(text), part, placed)
-		if !message.Get("phase").Is("commentary") && strings.Contains(text.String(), planTag) {
+		opening := openingOf(text)
+		placed = t.supersede(replyTwin, opening, part, placed)
+		if !message.Get("phase").Is("commentary") && t.holdsPlan(opening, text) {
 			placed = t.supersede(planTwin, "", part, placed)
 		}
 	}
@@ -160,6 +177,14 @@ func (t *thread) addReply(r *transcript.Record, message scan.Value) {
 		t.show(part)
 	}
 	t.stepSeen = true
+}
+
+// holdsPlan reads a whole reply only when a plan's event is waiting for one.
+func (t *thread) holdsPlan(opening string, text scan.Value) bool {
+	if slices.ContainsFunc(t.twins, func(w twin) bool { return w.kind == planTwin && w.event != nil }) {
+		return bytes.Contains(text.Bytes(), []byte(planTag))
+	}
+	return strings.HasPrefix(opening, planTag) || strings.Contains(text.Tail(openingSize), planTag[1:])
 }
 
 func (t *thread) addReasoning(r *transcript.Record, item scan.Value) {

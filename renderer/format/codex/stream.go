@@ -27,7 +27,7 @@ type streamed struct {
 
 func (s *stream) add(r *transcript.Record, v scan.Value) {
 	session := s.in.Session
-	switch r.Type = s.in.Intern(v.Get("type")); r.Type {
+	switch r.Type {
 	case "thread.started", "session.created":
 		r.Hide("the session's header")
 		s.startThread(v.Get("thread_id").Or(v.Get("session_id")).String())

@@ -38,9 +38,24 @@ func (l *log) newThread(agent *transcript.Agent) *thread {
 
 func (t *thread) isOwn() bool { return t == t.log.own }
 
+// typeOf spares nearly every record a look-up.
+func typeOf(in *format.Input, v scan.Value) string {
+	name := v.Get("type").Bytes()
+	for _, common := range [...]string{"response_item", "event_msg"} {
+		if string(name) == common {
+			return common
+		}
+	}
+	return in.InternBytes(name)
+}
+
 func (t *thread) add(r *transcript.Record, v scan.Value) {
+	r.Type = typeOf(t.in, v)
+	t.addTyped(r, v)
+}
+
+func (t *thread) addTyped(r *transcript.Record, v scan.Value) {
 	r.Time = transcript.ParseTime(v.Get("timestamp").Bytes())
-	r.Type = t.in.Intern(v.Get("type"))
 	if t.isPastCut(v) {
 		r.Hide("after the point from which the session went on in another file")
 		return

@@ -7,6 +7,7 @@ import (
 
 	"github.com/rundown/rundown/internal/terminal"
 	"github.com/rundown/rundown/renderer/insight"
+	"github.com/rundown/rundown/renderer/opt"
 	"github.com/rundown/rundown/renderer/phrase"
 	"github.com/rundown/rundown/renderer/secrets"
 	"github.com/rundown/rundown/renderer/transcript"
@@ -21,12 +22,15 @@ func overviewText(o *insight.Overview, payloads *insight.Payloads, clean insight
 	b.WriteString("\n")
 	time := phrase.NotReported
 	if t := o.Timeline; t.Start != 0 || t.Model.Millis.Known() || t.Tools.Millis.Known() {
-		time = "active " + o.Active().String() + ", model " + t.Model.String()
+		time = "model " + t.Model.String()
 		if len(o.Tools) > 0 {
 			time += ", tools " + t.Tools.String()
 		}
+		if t.Start != 0 {
+			time = "active " + o.Active().String() + ", " + time
+		}
 		if t.Idle > 0 {
-			time += ", idle " + phrase.Duration(t.Idle)
+			time += ", idle " + insight.Time{Millis: opt.IntOf(t.Idle), Derived: true}.String()
 		}
 	}
 	b.add("Time", time)

@@ -148,3 +148,11 @@ func TestMarkdown(t *testing.T) {
 		t.Errorf("not whole:\n%s", kept)
 	}
 }
+
+func TestACutKeepsBothSidesAndWhereTheyPart(t *testing.T) {
+	start, end := strings.Repeat("é", 5000), strings.Repeat("z", 5000)
+	short, length := compare.Shorten("@@ -1 +1 @@\n-" + start + "old" + end + "\n+" + start + "new" + end + "\n")
+	if length != 20022 || !strings.Contains(short, "éoldz") || !strings.Contains(short, "énewz") || len([]rune(short)) > 4000 {
+		t.Errorf("%d characters became:\n%s", length, short)
+	}
+}

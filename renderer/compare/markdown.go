@@ -8,7 +8,6 @@ import (
 
 	"github.com/rundown/rundown/renderer/export/commonmark"
 	"github.com/rundown/rundown/renderer/insight"
-	"github.com/rundown/rundown/renderer/layout"
 	"github.com/rundown/rundown/renderer/lazy"
 	"github.com/rundown/rundown/renderer/phrase"
 	"github.com/rundown/rundown/renderer/secrets"
@@ -60,15 +59,15 @@ func (c *Comparison) WriteMarkdown(to io.Writer, o Options) error {
 		if w.Heading(3, strconv.Itoa(i+1)+". "+d.Headline(o.Clean)); w.Err() != nil {
 			return w.Err()
 		}
-		diff := lazy.Literal(strings.TrimSuffix(d.Diff(o.Clean), "\n"))
-		shown, length := layout.AppendCut(nil, diff, layout.Cap)
-		switch {
-		case diff.Empty():
+		diff, length := d.Diff(o.Clean), 0
+		if diff == "" {
 			w.Italic(d.NoDiff())
-		case o.Full || length == 0:
-			w.Fence("diff", diff)
-		default:
-			w.FenceBytes("diff", shown)
+			continue
+		}
+		if !o.Full {
+			diff, length = Shorten(diff)
+		}
+		if w.Fence("diff", lazy.Literal(strings.TrimSuffix(diff, "\n"))); length > 0 {
 			w.Italic("Cut short: the whole diff has " + phrase.Count(length, "character") + ". --full shows it.")
 		}
 	}

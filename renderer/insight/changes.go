@@ -17,6 +17,7 @@ type Changes struct {
 	Added, Removed int
 	Edits          int
 	Refused        int // editing calls that failed, or were denied or interrupted: in no other figure
+	Unread         int // editing calls whose arguments name no file
 }
 
 // ChangedFile is one file and its edits, in order.
@@ -51,9 +52,14 @@ func NewChanges(s *transcript.Session) *Changes {
 			return
 		}
 		edits := editsOf(call.Call)
-		if len(edits) > 0 && (call.Failed() || call.Status == transcript.Interrupted) {
+		switch {
+		case len(edits) == 0 && !writesFile(call.Call):
+			return
+		case call.Failed() || call.Status == transcript.Interrupted:
 			c.Refused++
 			return
+		case len(edits) == 0:
+			c.Unread++
 		}
 		for i, edit := range edits {
 			name := relative(edit.Path, s.Project)
@@ -104,6 +110,13 @@ func (k kindCache) mayEdit(call *transcript.Call) bool {
 	kind := k.of(call.Name)
 	return kind == tool.Write || !call.Patch.Empty() ||
 		kind == tool.Run && strings.Contains(call.Args.Head(1024), "*** Begin Patch")
+}
+
+// writesFile rules out an editor that was only asked to show a file, and documents
+// that live in a chat.
+func writesFile(call *transcript.Call) bool {
+	action := tool.Describe(call.Name, call.Args.Head(describedBytes))
+	return action.Kind == tool.Write && action.Chip == ""
 }
 
 // editsOf prefers the diff that the file recorded to what the arguments imply.

@@ -93,6 +93,7 @@ func (c *clock) work(in scope, item *transcript.Item, p *pace, last transcript.T
 		p.answered = true
 		span, time := modelInterval(item, last, stored)
 		record(stretch{span, ModelLane, step.Model, time, in.place(item.Record)}, &p.model)
+		last = max(last, span.to)
 	}
 	last = max(last, stored)
 	if item.Agent != nil {

@@ -212,6 +212,8 @@ func TestChanges(t *testing.T) {
 	s.call(1, 2, "Bash", `{"command":"echo x > d.go"}`, "", transcript.Done)
 	s.call(1, 2, "shell", `{"command":["apply_patch","*** Begin Patch\n*** Update File: a.go\n*** Move to: z.go\n@@\n-two\n+2\n*** Add File: e.go\n+e\n*** End Patch"]}`, "", transcript.Done)
 	s.call(1, 2, "Write", `{"file_path":"/etc/f","content":"a\nb\n"}`, "", transcript.Done).Patch = lazy.Literal("--- f\n+++ f\n@@ -1,2 +1,2 @@\n a\n-x\n+b\n")
+	s.call(1, 2, "apply_patch", `"[removed]"`, "", transcript.Done)
+	s.call(1, 2, "str_replace_editor", `{"command":"view","path":"g.go"}`, "", transcript.Done)
 	s.Settle()
 	c := insight.NewChanges(s.Session)
 	var files []string
@@ -219,6 +221,6 @@ func TestChanges(t *testing.T) {
 		files = append(files, fmt.Sprintf("%s %d +%d -%d", f.Path, len(f.Edits), f.Added, f.Removed))
 	}
 	equal(t, "files", files, []string{"z.go 3 +4 -2", "e.go 1 +1 -0", "/etc/f 1 +1 -1"})
-	equal(t, "refused", c.Refused, 2)
+	equal(t, "refused and unread", []int{c.Refused, c.Unread}, []int{2, 1})
 	equal(t, "a call's second file", c.Files[1].Edits[0].Diff()[0].Path, "e.go")
 }

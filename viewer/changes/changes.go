@@ -15,7 +15,8 @@ import (
 	"github.com/rundown/rundown/viewer/payload"
 )
 
-// Uncounted is what Count returns for a session that is too large to count at once.
+// Uncounted is what Count returns for a session that is too large to count at once,
+// or whose edits name no file.
 const Uncounted = -1
 
 // An opened file is one panel, so these bound what it draws.
@@ -29,7 +30,11 @@ func Count(s *transcript.Session) int {
 	if !insight.ChangesAreQuick(s) {
 		return Uncounted
 	}
-	return len(insight.NewChanges(s).Files)
+	changes := insight.NewChanges(s)
+	if len(changes.Files) == 0 && changes.Unread > 0 {
+		return Uncounted
+	}
+	return len(changes.Files)
 }
 
 // Panels returns a summary, then a panel for each file. A file with many edits has several.
@@ -58,7 +63,7 @@ func summary(s *transcript.Session, changes *insight.Changes) markup.HTML {
 	if b.Len() > 0 {
 		facts = markup.F(`<dl class="insight-facts">%s</dl>`, b.HTML())
 	}
-	title, notes := "No file was written by an editing tool", []string{insight.ShellChangesUnseen}
+	title, notes := "No written file is recorded", []string{insight.ShellChangesUnseen}
 	if len(changes.Files) > 0 {
 		title = phrase.Count(len(changes.Files), "file") + " written, in " + phrase.Count(changes.Edits, "edit")
 		stat = markup.F(`<span class="change-stat">%s</span>`, payload.Diffstat(changes.Added, changes.Removed))
@@ -66,6 +71,9 @@ func summary(s *transcript.Session, changes *insight.Changes) markup.HTML {
 	}
 	if changes.Refused > 0 {
 		notes = append(notes, "Not counted: "+phrase.Count(changes.Refused, "edit")+" that failed or did not go ahead.")
+	}
+	if changes.Unread > 0 {
+		notes = append(notes, "Not listed: "+phrase.Count(changes.Unread, "edit")+" whose arguments name no file.")
 	}
 	return panel.Card(title, stat, facts+panel.Notes(strings.Join(notes, " ")))
 }

@@ -8,8 +8,6 @@ import (
 
 	"github.com/rundown/rundown/renderer/compare"
 	"github.com/rundown/rundown/renderer/insight"
-	"github.com/rundown/rundown/renderer/layout"
-	"github.com/rundown/rundown/renderer/lazy"
 	"github.com/rundown/rundown/renderer/phrase"
 	"github.com/rundown/rundown/renderer/tool"
 	"github.com/rundown/rundown/renderer/transcript"
@@ -72,9 +70,9 @@ func difference(d *compare.Difference, first, open bool) markup.HTML {
 		b.F(`<p class="compare-subject">%s</p>`, subject)
 	}
 	diff := d.Diff(insight.Verbatim)
-	shown, length := layout.AppendCut(nil, lazy.Literal(diff), layout.Cap)
-	if length > 0 && !open {
-		diff = string(shown)
+	shown, length := compare.Shorten(diff)
+	if !open {
+		diff = shown
 	}
 	if diff == "" {
 		b.Add(panel.Notes(d.NoDiff()))

@@ -151,6 +151,7 @@ func (e *export) assistant(r *transcript.Record, info, parts scan.Value, flat bo
 	if steps, sum := e.addParts(item, parts); steps > 1 {
 		step.Calls, step.Usage = opt.IntOf(steps), sum
 	}
+	step.Duration = modelTime(item, transcript.FromMillis(info.Get("time").Get("completed").Int()))
 	switch fault := info.Get("error"); {
 	case fault.Get("name").Is("MessageAbortedError") || fault.Get("type").Is("aborted"):
 		e.item(transcript.Interrupt, r).Titled("Interrupted by the user")
@@ -162,6 +163,18 @@ func (e *export) assistant(r *transcript.Record, info, parts scan.Value, flat bo
 	case fault.Exists():
 		e.item(transcript.Error, r).Titled("Model call").With(transcript.Output, errorText(fault))
 	}
+}
+
+// modelTime is how long the model took. A message is stamped when it is asked for, and
+// completes only after its tools, so the model's part ends where the first of them starts.
+func modelTime(item *transcript.Item, end transcript.Time) opt.Int {
+	for call := range item.Calls() {
+		if millis, known := call.Duration.Get(); known {
+			started := call.Ended - transcript.Time(millis*1000)
+			end = min(cmp.Or(end, started), started)
+		}
+	}
+	return item.Record.Time.Until(end)
 }
 
 // errorText leaves out the rest of an error, which can hold response headers.

@@ -20,3 +20,10 @@ func TestCorpus(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) { formattest.Fuzz(f, samples...) }
+
+func TestModelTimeRunsFromTheRequest(t *testing.T) {
+	s := formattest.OpenAll(t, formattest.Corpus(t, "opencode/file-mentions.json"))[0]
+	if got := s.Main.Turn(1).Count().Main.ModelTime.OrZero(); got != 1771214882234-1771214843539 {
+		t.Errorf("the first answer took %d ms", got)
+	}
+}

@@ -51,17 +51,16 @@ func IsPriceFile(head []byte) bool {
 	if !bytes.Contains(head, []byte(`"input_cost_per_token"`)) {
 		return false
 	}
+	priced := false
 	for _, top := range scan.Sample(head, 1) {
-		priced := false
 		for _, entry := range top.Members() {
 			if entry.Kind() != scan.Object && entry.Exists() {
 				return false // a session may quote prices, but has other fields beside them
 			}
 			priced = priced || entry.Has(chargeKeys[inputCharge])
 		}
-		return priced
 	}
-	return false
+	return priced
 }
 
 // ReadPrices reads LiteLLM's model_prices_and_context_window.json, or a file like it.

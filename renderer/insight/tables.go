@@ -109,7 +109,9 @@ func (o *Overview) spendingTable(title, noun string, rows []Spending) Table {
 		for c := 1; c < len(cells) && row.Quiet; c++ {
 			cells[c] = none
 		}
-		t.add(row.Place, cells...)
+		if row.Place.Turn > 0 || slices.ContainsFunc(cells[1:], func(cell string) bool { return cell != phrase.NotReported && cell != NotPriced }) {
+			t.add(row.Place, cells...)
+		}
 	}
 	t.foldUnreported()
 	if total := o.Figures.Total; short {

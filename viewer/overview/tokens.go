@@ -51,19 +51,22 @@ func turns(o *insight.Overview, open bool) markup.HTML {
 	}
 	var b markup.Builder
 	var drawn []bar
-	series := func(name string, all []bar, print func(float64) string) {
-		if chart := bars("", all, print); chart != "" {
+	series := func(name, class string, all []bar, print func(float64) string) {
+		if chart := bars(class, all, print); chart != "" {
 			b.F(`<p class="chart-name" aria-hidden="true">%s</p>%s`, name, chart)
 			drawn = slices.Concat(drawn, all)
 		}
 	}
-	series("Input tokens", input, shortTokens)
-	series("Output tokens, reasoning included", output, shortTokens)
-	series("Recorded cost", cost, phrase.Dollars)
-	series("Estimated cost", estimate, phrase.Dollars)
+	series("Input tokens", "chart-input", input, shortTokens)
+	series("Output tokens, reasoning included", "chart-other", output, shortTokens)
+	series("Recorded cost", "chart-other", cost, phrase.Dollars)
+	series("Estimated cost", "chart-other", estimate, phrase.Dollars)
 	table := o.TurnTable()
 	if b.Len() == 0 {
 		return chartCard(table.Title, gap("Tokens and cost are not reported by turn."), table, open, note)
+	}
+	if !slices.ContainsFunc(input, func(b bar) bool { return b.value.Known() }) {
+		note = " Input tokens are not reported by turn." + note
 	}
 	if o.TurnsPerRow > 1 {
 		note = " A bar is the sum of " + phrase.Count(o.TurnsPerRow, "turn") + "." + note

@@ -26,6 +26,7 @@ type grammar struct {
 	Stats  statsCommand  `cmd:"" help:"Count a session's turns, calls, tokens and cost."`
 	Diff   diffCommand   `cmd:"" help:"Compare two sessions, and find where they part."`
 	View   viewCommand   `cmd:"" help:"Read sessions in the browser, and follow those that are running."`
+	MCP    mcpCommand    `cmd:"" name:"mcp" help:"Serve sessions to an assistant, over MCP on standard input and output."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

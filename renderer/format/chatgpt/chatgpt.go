@@ -2,6 +2,7 @@
 package chatgpt
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -45,7 +46,8 @@ func timeOf(v scan.Value) transcript.Time {
 	if v.Kind() == scan.String {
 		return transcript.ParseTime(v.Bytes())
 	}
-	return transcript.FromSeconds(v.Float())
+	// A number too large to be seconds is milliseconds.
+	return cmp.Or(transcript.FromSeconds(v.Float()), transcript.FromMillis(v.Int()))
 }
 
 type reader struct {

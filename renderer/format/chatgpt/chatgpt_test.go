@@ -63,6 +63,7 @@ func TestTraps(t *testing.T) {
 				`"metadata":{"content_references":[{"matched_text":"\ue200cite\ue202t1\ue201","alt":"([E](https://e.com))"}]},`)),
 			`"In Lyon. ([E](https://e.com))"`},
 		"an unknown kind of content": {conversation(2, ask, node(2, 1, "assistant", `{"content_type":"hologram"}`, "")), `unknown type…assistant/hologram`},
+		"a time in milliseconds":     {`{"create_time":1790845200000,"mapping":{}}`, `created="2026-10-01T09:00:00Z"`},
 		"a list inside an object":    {`{"conversations":[` + conversation(1, ask) + `]}`, `chatgpt id="c" title="ask"`},
 	} {
 		t.Run(name, func(t *testing.T) { formattest.Shows(t, formattest.Read(t, "c.json", c.file).Session, c.want) })

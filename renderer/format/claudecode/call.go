@@ -2,6 +2,7 @@ package claudecode
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,8 +21,16 @@ type placedCall struct {
 
 // orphan is a result whose call has not been read.
 type orphan struct {
-	item *transcript.Item
-	turn *transcript.Turn
+	item  *transcript.Item
+	agent *transcript.Agent
+}
+
+// sweep removes the orphans that have moved to their calls.
+func sweep(agent *transcript.Agent) {
+	agent.Turns = slices.DeleteFunc(agent.Turns, func(turn *transcript.Turn) bool {
+		turn.Items = slices.DeleteFunc(turn.Items, func(item *transcript.Item) bool { return item.Kind == transcript.Orphan && item.Parts == nil })
+		return turn.Start == transcript.Preamble && len(turn.Items) == 0
+	})
 }
 
 func (l *log) addCall(t *thread, e *envelope, response key, item *transcript.Item, block scan.Value) {
@@ -35,8 +44,11 @@ func (l *log) addCall(t *thread, e *envelope, response key, item *transcript.Ite
 		answered := early.item.Parts[0].Call
 		answered.Name, answered.Args = call.Name, call.Args
 		call, item.Parts[len(item.Parts)-1].Call = answered, answered
-		early.item.Parts, l.emptied[early.turn] = nil, true
+		early.item.Parts, l.emptied[early.agent] = nil, true
 		delete(l.orphans, id)
+		if s := l.spawnByCall[call]; s != nil {
+			s.thread = t
+		}
 	}
 	if id != 0 {
 		l.calls[id] = placedCall{call, response, t}
@@ -54,7 +66,7 @@ func (l *log) addResult(t *thread, e *envelope, block scan.Value) {
 		item := e.add(t, transcript.Orphan)
 		placed = placedCall{call: item.AddCall(e.record, stored.String(), "", lazy.Text{}), thread: t}
 		if id != 0 {
-			l.calls[id], l.orphans[id] = placed, orphan{item, t.agent.Current()}
+			l.calls[id], l.orphans[id] = placed, orphan{item, t.agent}
 		}
 	}
 	call := placed.call

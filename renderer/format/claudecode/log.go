@@ -28,7 +28,7 @@ type log struct {
 	advice    map[key][]*transcript.Step // by response
 	calls     map[key]placedCall
 	orphans   map[key]orphan
-	emptied   map[*transcript.Turn]bool // they hold an orphan whose call came later
+	emptied   map[*transcript.Agent]bool // they hold an orphan whose call came later
 
 	identity
 	family
@@ -56,7 +56,7 @@ func newLog(in *format.Input) format.Log {
 	return &log{
 		in: in, session: in.Session, main: main, root: main,
 		seen: map[key]struct{}{}, responses: map[key]response{}, advice: map[key][]*transcript.Step{},
-		calls: map[key]placedCall{}, orphans: map[key]orphan{}, emptied: map[*transcript.Turn]bool{},
+		calls: map[key]placedCall{}, orphans: map[key]orphan{}, emptied: map[*transcript.Agent]bool{},
 		family: newFamily(), sideFiles: sideFiles{owners: map[string]string{}, followed: map[string]bool{}},
 	}
 }
@@ -150,8 +150,8 @@ func (l *log) Settle() {
 		s.Warn("Records of more than one session id are in this file, as after a resume. All are shown, in stored order.")
 	}
 	s.SetTitle(cmp.Or(l.customTitle, l.writtenTitle, l.ownSummary()))
-	for turn := range l.emptied {
-		turn.Items = slices.DeleteFunc(turn.Items, func(item *transcript.Item) bool { return item.Kind == transcript.Orphan && item.Parts == nil })
+	for agent := range l.emptied {
+		sweep(agent)
 	}
 	clear(l.emptied)
 	s.Missing = nil

@@ -26,8 +26,10 @@ func (l *log) addSystem(t *thread, e *envelope) {
 	case "api_error", "api_retry":
 		addRetry(t, e)
 	case "turn_duration":
-		turn := t.agent.Current()
-		turn.Duration = turn.Duration.Plus(v.Get("durationMs").Int())
+		if turns := t.agent.Turns; len(turns) > 0 && t.agent.Current().Start != transcript.Preamble {
+			turn := turns[len(turns)-1]
+			turn.Duration = turn.Duration.Plus(v.Get("durationMs").Int())
+		}
 		r.Hide("it gives the turn's duration")
 	case "stop_hook_summary":
 		if failures := lines(v.Get("hookErrors")); !failures.Empty() {

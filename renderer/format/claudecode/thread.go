@@ -100,11 +100,13 @@ func (t *thread) beginWork(e *envelope) {
 	t.running = e.streamed
 }
 
-// last returns the latest item, or nil.
+// last returns the current turn's latest item, or nil. It passes over orphans,
+// which may yet move to their calls.
 func (t *thread) last() *transcript.Item {
-	if n := len(t.agent.Turns); n > 0 && len(t.agent.Turns[n-1].Items) > 0 {
-		items := t.agent.Turns[n-1].Items
-		return items[len(items)-1]
+	for _, item := range slices.Backward(t.agent.Current().Items) {
+		if item.Kind != transcript.Orphan {
+			return item
+		}
 	}
 	return nil
 }

@@ -93,7 +93,20 @@ func newTimeline(s *transcript.Session) (t Timeline, paces map[*transcript.Turn]
 	for lane := range cells {
 		t.Lanes[lane] = slices.DeleteFunc(cells[lane][:], func(m Mark) bool { return m.Count == 0 })
 	}
+	t.Lanes[FailureLane] = spaced(t.Lanes[FailureLane])
 	return t, c.paces
+}
+
+// spaced joins failures on either side of a cell's edge, whose marks would cover each other.
+func spaced(marks []Mark) (kept []Mark) {
+	for _, mark := range marks {
+		if n := len(kept); n > 0 && mark.From-kept[n-1].From < 1.0/failureCells {
+			kept[n-1].To, kept[n-1].Count = mark.To, kept[n-1].Count+mark.Count
+		} else {
+			kept = append(kept, mark)
+		}
+	}
+	return kept
 }
 
 // axis is the times at which something was going on.

@@ -105,37 +105,37 @@ func isBinary(probe *format.Probe) bool {
 
 // unrecognised names keys but never values: the file may be settings that hold secrets.
 func unrecognised(file *source.File, probe *format.Probe) error {
+	content := bytes.TrimLeft(probe.Head, "\ufeff \t\r\n")
 	var found string
-	switch content := bytes.TrimLeft(probe.Head, "\ufeff \t\r\n"); {
+	switch fault := firstFault(file, content); {
 	case len(content) == 0:
 		found = "it is empty"
 	case isBinary(probe):
 		found = "it holds binary data"
-	case isTorn(file, content):
+	case fault != nil && fault.Truncated():
 		return busy(file, "it ends in the middle of its first JSON value")
+	case fault != nil && (content[0] == '{' || probe.Root.Exists()):
+		found = fmt.Sprintf("it starts like JSON, but has %v", fault)
 	case len(probe.Records) > 0 && probe.Records[0].Kind() == scan.Object:
 		found = "it holds JSON of another kind, " + describeKeys(probe.Records[0])
 	case probe.Root.Exists() || scan.Parse(content).Kind() != scan.Missing:
 		found = "it holds JSON of another kind"
-	case content[0] == '{':
-		_, err := scan.At(scan.Memory(content), 0)
-		found = fmt.Sprintf("it starts like JSON, but has %v", err)
 	default:
 		found = "it holds text that is not JSON"
 	}
 	return refuse(ErrUnrecognised, "%s is not a session that Rundown recognises: %s. %s", file.Path, found, supported())
 }
 
-func isTorn(file *source.File, content []byte) bool {
-	if content[0] != '{' && content[0] != '[' {
-		return false
+// firstFault returns what is wrong with the JSON that the file starts with, if it does.
+func firstFault(file *source.File, content []byte) *scan.Error {
+	if len(content) == 0 || content[0] != '{' && content[0] != '[' {
+		return nil
 	}
 	record, _ := scan.NewDocumentReader(file).Next()
-	err := record.Err
-	if err == nil {
-		err = record.Value.Check()
+	if record.Err != nil {
+		return record.Err
 	}
-	return err != nil && err.Truncated()
+	return record.Value.Check()
 }
 
 func describeKeys(object scan.Value) string {

@@ -185,7 +185,9 @@ func (b *builder) item(items []*transcript.Item) int {
 	case transcript.Prompt, transcript.Message, transcript.Response:
 		b.message(item)
 	case transcript.Context:
-		run := prefix(items, func(other *transcript.Item) bool { return other.Kind == transcript.Context && other.Agent == nil })
+		run := prefix(items, func(other *transcript.Item) bool {
+			return other.Kind == transcript.Context && other.Agent == nil && !other.Has(transcript.ToolCall)
+		})
 		if run > 1 {
 			b.Nodes[b.open(Contexts, item, -1)].Position = int32(run)
 			for _, context := range items[:run] {
@@ -212,11 +214,14 @@ func (b *builder) item(items []*transcript.Item) int {
 			b.leaf(Note, item, -1)
 		}
 	case transcript.Orphan:
-		b.calls(item)
+		if slices.ContainsFunc(item.Parts, func(part transcript.Part) bool { return part.Call == nil }) {
+			b.leaf(Landmark, item, -1)
+		}
 	case transcript.Overhead:
 	default:
 		b.leaf(Landmark, item, -1)
 	}
+	b.calls(item)
 	b.subAgents(item)
 	return 1
 }

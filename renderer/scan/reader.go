@@ -17,6 +17,7 @@ type Reader struct {
 	w         *window
 	documents bool
 	inArray   bool
+	unclosed  bool // the array's missing end has been reported
 	pending   Value // a huge document that has been handed out unread
 	resume    int64
 }
@@ -34,7 +35,7 @@ func NewDocumentReader(file File) *Reader {
 func (r *Reader) Offset() int64 { return r.resume }
 
 // Resume frees the window, and goes on from Offset when the file has grown.
-func (r *Reader) Resume() { r.w = newWindow(r.w.file, r.resume) }
+func (r *Reader) Resume() { r.w, r.unclosed = newWindow(r.w.file, r.resume), false }
 
 // SkipTo goes on from the first record that starts a line after off.
 func (r *Reader) SkipTo(off int64) {
@@ -61,6 +62,9 @@ func (r *Reader) Next() (Record, bool) {
 		c, more := w.peek()
 		start := w.offset()
 		switch {
+		case !more && r.inArray && !r.unclosed:
+			r.unclosed = true
+			return Record{Offset: start, Err: errorAt(start, short)}, true
 		case !more:
 			return Record{}, false
 		case c == '{', c == '[' && r.documents && r.opensList():
@@ -129,6 +133,7 @@ func (r *Reader) malformed(start int64, err *Error) Record {
 	if fault.Cut = !followed && (err.Cut || !more); !fault.Cut {
 		r.resume = w.offset()
 	}
+	r.unclosed = fault.Cut
 	return Record{Text: lazy.Span(w.file, start, end-start, lazy.Plain), Offset: start, Err: &fault}
 }
 

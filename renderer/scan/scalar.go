@@ -79,7 +79,7 @@ func (v Value) HasPrefix(prefix string) bool {
 		return false
 	}
 	if v.t.large == nil && prefix != "" {
-		if first := v.stored()[1]; first != prefix[0] && first != '\\' {
+		if first := v.stored()[1]; first != prefix[0] && first != '\\' && first < utf8.RuneSelf {
 			return false
 		}
 	}

@@ -159,7 +159,7 @@ func (t *thread) supersede(kind twinKind, opening string, part transcript.Part, 
 
 func (t *thread) addReply(r *transcript.Record, message scan.Value) {
 	content := message.Get("content")
-	part := transcript.Part{Kind: transcript.Prose, Record: r, Text: openai.Text(content)}
+	part := transcript.Part{Kind: transcript.Prose, Final: openai.IsFinal(message), Record: r, Text: openai.Text(content)}
 	if part.Text.Empty() {
 		r.Hide("an empty message")
 		return

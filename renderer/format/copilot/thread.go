@@ -169,7 +169,7 @@ func (l *reader) reply(t *thread, r *transcript.Record, data scan.Value) {
 		t.addReasoning(item, r, text)
 	}
 	if text := data.Get("content").Text(); !text.Empty() {
-		item.Parts = append(item.Parts, transcript.Part{Kind: transcript.Prose, Record: r, Text: text})
+		item.Parts = append(item.Parts, transcript.Part{Kind: transcript.Prose, Final: data.Get("phase").Is("final_answer"), Record: r, Text: text})
 	}
 	for request := range data.Get("toolRequests").Elements() {
 		l.addCall(t, item, r, request.Get("toolCallId").String(), request.Get("name"), request.Get("arguments"))

@@ -103,6 +103,9 @@ func (c *conversation) addAssistant(r *transcript.Record, message scan.Value) {
 	if len(step.Parts) == before && step.Record != r {
 		r.Hide("an empty message")
 	}
+	for i := before; i < len(step.Parts); i++ {
+		step.Parts[i].Final = step.Parts[i].Kind == transcript.Prose && openai.IsFinal(message)
+	}
 	c.pending.Expect(step.Parts[before:])
 	c.describeStep(message)
 }

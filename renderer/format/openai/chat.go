@@ -19,6 +19,9 @@ func AddReply(in *format.Input, item *transcript.Item, r *transcript.Record, mes
 	AddChatCalls(in, item, r, message)
 }
 
+// IsFinal says whether a message is marked as the last of its turn.
+func IsFinal(message scan.Value) bool { return message.Get("phase").Is("final_answer") }
+
 // AppendChatReasoning appends the reasoning that providers put beside content.
 func AppendChatReasoning(parts []transcript.Part, r *transcript.Record, message scan.Value) []transcript.Part {
 	for _, key := range [...]string{"reasoning_content", "reasoning", "thinking"} {

@@ -28,6 +28,7 @@ var Formats = []*format.Format{
 	claudecode.Format,
 
 	codex.Format,
+	codex.Array,
 
 	kolega.Journal, kolega.Replay,
 

@@ -9,6 +9,7 @@ package codex
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"path/filepath"
 	"strings"
 
@@ -36,6 +37,25 @@ var Format = &format.Format{
 		return p.Root.Kind() == scan.Object && (isBareHeader(p.Root) || p.Any(isCodexRecord))
 	},
 	NewLog: newLog,
+}
+
+// Array reads the same records gathered into one JSON array, as `jq -s` does.
+var Array = &format.Format{
+	Name: Format.Name, Agent: Format.Agent, Where: Format.Where, Gaps: Format.Gaps,
+	Recognise: func(p *format.Probe) bool { return p.Root.Kind() == scan.Array && p.Any(isCodexRecord) },
+	List: func(_ *format.Input, root scan.Value) iter.Seq2[scan.Value, transcript.Info] {
+		return format.One(root, transcript.Info{})
+	},
+	Read: func(in *format.Input, records scan.Value) error {
+		l := newLog(in)
+		defer l.Settle()
+		for v := range records.Elements() {
+			if l.Add(in.Record(v, ""), v); in.Stopped() {
+				break
+			}
+		}
+		return nil
+	},
 }
 
 func isCodexRecord(v scan.Value) bool {

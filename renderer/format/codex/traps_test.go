@@ -49,6 +49,7 @@ func TestWhatIsShownAndCounted(t *testing.T) {
 		{"rollback of too many", own + prompt("a") + reply("b") + tokens(5, 5) + event("thread_rolled_back", `,"num_turns":9`), "~a b", 1, 5},
 		{"repeated ordinal", own + numbered(prompt("a")) + numbered(prompt("b")), "a | b", 2, -1},
 		{"imported turn", own + task("external-import-turn-1") + prompt("q") + reply("a") + tokens(50, 50) + task("t") + prompt("r") + reply("b") + tokens(52, 2), "q a | r b", 2, 2},
+		{"gathered into an array", "[" + own + "," + typed("q") + "," + reply("a") + "]", "q a", 1, -1},
 		{"no output", own + prompt("q") + call("c", "shell"), "q shell:unfinished", 1, -1},
 		{"end before its call", own + prompt("q") + event("exec_command_end", `,"call_id":"c","exit_code":1`) + call("c", "shell") + output("c", "x"), "q shell:failed", 1, -1},
 		{"end after its output", own + prompt("q") + call("c", "shell") + output("c", "x") + event("exec_command_end", `,"call_id":"c","exit_code":1`), "q shell:failed", 1, -1},

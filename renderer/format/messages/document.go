@@ -42,8 +42,6 @@ func (c *conversation) addContainer(v scan.Value) {
 		case isListKey(key) && !listed && isList(member):
 			listed = true
 			c.addList(member)
-		case key == "input" && !listed && member.Kind() == scan.String && !v.Has("messages"):
-			c.agent.Ask(transcript.Typed, c.in.Record(member, key)).With(transcript.Prose, member.Text())
 		case key == "system" || key == "instructions" || key == "system_prompt":
 			c.setSystem(openai.Text(member))
 		case key == "tools" || key == "functions":
@@ -58,6 +56,9 @@ func (c *conversation) addContainer(v scan.Value) {
 		if c.in.Stopped() {
 			return
 		}
+	}
+	if input := v.Get("input"); !listed && input.Kind() == scan.String {
+		c.agent.Ask(transcript.Typed, c.in.Record(input, "input")).With(transcript.Prose, input.Text())
 	}
 	c.addReplyObject(v)
 	if response := v.Get("response"); isMessage(response) {

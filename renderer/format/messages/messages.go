@@ -95,12 +95,11 @@ func isContainer(v scan.Value) bool {
 		switch key := string(key); {
 		case (isListKey(key) || key == "output") && isList(member),
 			key == "choices" && isMessage(member.First().Get("message")),
-			key == "input" && member.Kind() == scan.String && isTextRequest(v),
 			isEnvelopeKey(key) && isContainer(member):
 			return true
 		}
 	}
-	return false
+	return v.Get("input").Kind() == scan.String && isTextRequest(v)
 }
 
 // isTextRequest tells a Responses request from a settings file with an "input".

@@ -107,7 +107,7 @@ func isBinary(probe *format.Probe) bool {
 func unrecognised(file *source.File, probe *format.Probe) error {
 	content := bytes.TrimLeft(probe.Head, "\ufeff \t\r\n")
 	var found string
-	switch fault := firstFault(file, content); {
+	switch fault := firstFault(file, probe.Head, content); {
 	case len(content) == 0:
 		found = "it is empty"
 	case isBinary(probe):
@@ -127,15 +127,15 @@ func unrecognised(file *source.File, probe *format.Probe) error {
 }
 
 // firstFault returns what is wrong with the JSON that the file starts with, if it does.
-func firstFault(file *source.File, content []byte) *scan.Error {
+func firstFault(file *source.File, head, content []byte) *scan.Error {
 	if len(content) == 0 || content[0] != '{' && content[0] != '[' {
 		return nil
 	}
-	record, _ := scan.NewDocumentReader(file).Next()
-	if record.Err != nil {
-		return record.Err
+	v, err := scan.At(file, int64(len(head)-len(content)))
+	if err != nil {
+		return err
 	}
-	return record.Value.Check()
+	return v.Check()
 }
 
 func describeKeys(object scan.Value) string {

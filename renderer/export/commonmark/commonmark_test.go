@@ -29,7 +29,7 @@ func prose(text string) string {
 func TestWellFormedProseIsUnchanged(t *testing.T) {
 	for _, text := range []string{
 		"Use --full: $5 and $6, a < b, snake_case_name, R&D, C:\\Users\\me and ~/src.",
-		"Some **bold**, *italic*, `Vec<String>` and ``a ` b``.",
+		"Some **bold**, *italic*, `Vec<String>`, **`@scope/pkg`** and ``a ` b``.",
 		"Steps:\n1. One\n   - nested\n\n   ```go\n   if a<b {\n   \treturn\n   }\n   ```\n2. Two\n\n- [x] done",
 		"See [the docs](https://example.org/a_b?c=1&d=2), <https://example.org> and **https://example.org/__x__**.",
 		"A table:\n\n| a | b |\n| --- | :-: |\n| `x\\|y` | 2 |",
@@ -47,7 +47,7 @@ func TestTextReadsAsWritten(t *testing.T) {
 	for _, text := range []string{
 		"Vec<String>", "<system-reminder>", "--full", "$5 and $6", "&amp; &#35;", "__init__.py", "2*3*4", "src/**/*.go and lib/**/*.ts",
 		`\\host\share\.config\*`, "handlers[i](x)", "[a]: https://example.org", "<!-- open", "a~b c~d", "## Turn 2", "Title\n===",
-		"[x](javascript:alert(1))", "https://example.org/<b>", "an ` odd one", "ends in \\\nthis",
+		"[x](javascript:alert(1))", "https://example.org/<b>", "an ` odd one", "x`a@b.org <b>`", "ends in \\\nthis",
 	} {
 		for _, gfm := range []bool{false, true} {
 			markdown := written(func(w *commonmark.Writer) { w.Prose("", lazy.Literal(text)) })
@@ -202,11 +202,11 @@ var pieces = []string{
 func TestNothingEscapes(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 5))
 	for range 3000 {
-		check(t, assemble(binary(random, 1+random.IntN(20))))
+		check(t, assemble(choose(random, 1+random.IntN(20))))
 	}
 }
 
-func binary(random *rand.Rand, n int) (choices []byte) {
+func choose(random *rand.Rand, n int) (choices []byte) {
 	for range n {
 		choices = append(choices, byte(random.IntN(len(pieces))))
 	}

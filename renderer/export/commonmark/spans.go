@@ -37,14 +37,13 @@ func (p *prose) spans(line []byte) {
 				escaped = len(bytes.TrimLeft(rest[1:], " \t")) == 0
 			}
 		case '`':
-			if unmatched < maxUnmatched {
+			if unmatched < maxUnmatched && !mayBeInAddress(line, i) {
 				if length := codeSpanLength(rest); length > 0 {
 					p.codeSpan(rest[:length])
 					i += length
 					continue
 				}
 			}
-			// Some parsers let even an escaped backtick close a span, but none is open.
 			n, escaped = runLength(rest), true
 			unmatched++
 		case '<':
@@ -94,6 +93,22 @@ func (p *prose) codeSpan(span []byte) {
 	for i, b := range span {
 		p.out = appendRun(p.out, span[i:i+1], b == '|' && span[i-1] != '\\')
 	}
+}
+
+// maxAddress is how far from a backtick the ends of an e-mail address are looked for.
+const maxAddress = 128
+
+// mayBeInAddress says whether GFM could take the backtick at i as part of an e-mail
+// address, and so not open a span with it.
+func mayBeInAddress(line []byte, i int) bool {
+	const notInAddress = " \t\"(),:;<>[\\]"
+	before := line[max(i-maxAddress, 0):i]
+	before = before[bytes.LastIndexAny(before, notInAddress)+1:]
+	if len(before) < maxAddress && !bytes.ContainsFunc(before, isAlphanumeric) {
+		return false
+	}
+	after := untilAny(line[i:min(i+maxAddress, len(line))], notInAddress)
+	return len(after) == maxAddress || bytes.IndexByte(after, '@') >= 0
 }
 
 func codeSpanLength(text []byte) int {

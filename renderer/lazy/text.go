@@ -5,6 +5,7 @@ package lazy
 
 import (
 	"iter"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -125,7 +126,7 @@ func (t Text) Pieces() iter.Seq[[]byte] {
 		buffer := borrow()
 		defer release(buffer)
 		if t.form == made {
-			*buffer = t.Append(*buffer)
+			*buffer = t.Append(slices.Grow(*buffer, t.Size()))
 			yield(*buffer)
 			return
 		}

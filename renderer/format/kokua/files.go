@@ -25,6 +25,7 @@ var mediaTypes = map[string]string{".png": "image/png", ".jpg": "image/jpeg", ".
 // by its hash, and no other name is looked for.
 type files struct {
 	in      *format.Input
+	found   map[string]lazy.Text
 	missing map[string]bool
 }
 
@@ -38,14 +39,17 @@ func isPayload(name string, withStore bool) bool {
 	return len(base) == hashLength && startsWithHash(base) && (strings.HasSuffix(folder, payloadFolder) || withStore && folder == "/")
 }
 
+// open looks for each file once, since calls with the same content share one.
 func (f *files) open(reference string, form lazy.Form) (text lazy.Text, found bool) {
+	if text, found = f.found[reference]; found || f.missing[reference] {
+		return text, found
+	}
 	if name, ok := f.in.Beside(reference[1:]); ok {
 		text, found = f.in.Attachment(name, form)
 	}
-	if !found {
-		if f.missing == nil {
-			f.missing = map[string]bool{}
-		}
+	if found {
+		f.found[reference] = text
+	} else {
 		f.missing[reference] = true
 	}
 	return text, found

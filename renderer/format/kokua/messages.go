@@ -32,7 +32,8 @@ type reader struct {
 
 func read(in *format.Input, row scan.Value) error {
 	r := &reader{
-		in: in, main: in.Session.Main, files: files{in: in}, current: &notes{},
+		in: in, main: in.Session.Main, current: &notes{},
+		files: files{in: in, found: map[string]lazy.Text{}, missing: map[string]bool{}},
 		notes: map[int]*notes{}, midTurn: map[int]bool{}, prompts: map[string]string{}, noted: map[string]bool{},
 		replies: map[int]*transcript.Item{},
 	}
@@ -159,6 +160,7 @@ func (r *reader) openTurn(index int, record *transcript.Record, scheduled bool) 
 	r.current = cmp.Or(r.notes[index], &notes{})
 	delete(r.notes, index)
 	r.turns++
+	r.current.load(r.in.File)
 	turn := r.main.OpenTurn(transcript.Typed, record.Time)
 	if scheduled {
 		turn.Start = transcript.Scheduled

@@ -15,6 +15,27 @@ import (
 type notes struct {
 	model, effort, usage, requests, events, trace scan.Value
 	failure, undelivered, toolsets, artifacts     scan.Value
+
+	// These two are most of a store, so they stay in the file until their turn.
+	storedRequests transcript.Text
+	eventsOffset   int64
+}
+
+func (n *notes) keep(name []byte, value scan.Value) {
+	switch field := n.field(name); field {
+	case &n.requests:
+		n.storedRequests = value.JSON()
+	case &n.events:
+		n.eventsOffset = value.Offset()
+	default:
+		*field = value.Keep()
+	}
+}
+
+func (n *notes) load(file scan.File) {
+	if n.requests = scan.ParseText(n.storedRequests); n.eventsOffset > 0 {
+		n.events, _ = scan.At(file, n.eventsOffset) // it has been read once, and the file keeps any new error
+	}
 }
 
 func (n *notes) field(name []byte) *scan.Value {
@@ -70,7 +91,7 @@ func (r *reader) readMetadata(metadata scan.Value) {
 				if r.notes[index] == nil {
 					r.notes[index] = &notes{}
 				}
-				*r.notes[index].field(name) = value.Keep()
+				r.notes[index].keep(name, value)
 			}
 		}
 	}
@@ -78,6 +99,7 @@ func (r *reader) readMetadata(metadata scan.Value) {
 
 // countStrays keeps the usage of turns whose opening message is gone.
 func (r *reader) countStrays() {
+	r.agentModels = nil
 	var strays []*transcript.Turn
 	for _, index := range slices.Sorted(maps.Keys(r.notes)) {
 		if r.current = r.notes[index]; r.current.usage.Kind() == scan.Object {

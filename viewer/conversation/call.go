@@ -46,10 +46,13 @@ func (r row) callHeading(action tool.Action, edits []tool.FileEdit) markup.HTML 
 	if r.Position > 0 {
 		b.F(`<span class="number">%d</span>`, r.Position)
 	}
-	if r.Item.Kind == transcript.Orphan {
+	if r.Item.Kind == transcript.Orphan && r.Item.Label == "" {
 		action.Verb, action.Target = "Result without a call", call.Name
 	}
 	b.F(`<span class="name">%s</span><span class="what">%s</span><span class="cues">`, action.Verb, action.Target)
+	if r.Item.Kind == transcript.Orphan && r.Item.Label != "" {
+		b.Add(tag("", r.Item.Label))
+	}
 	if action.Chip != "" && !call.Failed() {
 		b.Add(tag("chip", action.Chip))
 	}

@@ -29,6 +29,7 @@ const ROW = "main .row";
 const READY = 'html[data-state="ready"]';
 const QUERY = "the";
 const SCROLL_STEPS = 10;
+const END_SLACK_PX = 200;
 
 const wanted = (...rows: string[]) => rows.some((row) => results.has(row));
 
@@ -69,6 +70,8 @@ async function load(tab: Tab): Promise<void> {
   const first = await tab.since("change", "first");
   record("first-text", first);
   const end = await tab.time("keydown", () => page.keyboard.press("End"));
+  const below = await page.locator("main").evaluate((e) => e.scrollHeight - e.scrollTop - e.clientHeight);
+  if (below > END_SLACK_PX) throw new Error(`the End key stopped ${below} px short of the end`);
   await page.locator("main").hover();
   for (let step = 0; step < SCROLL_STEPS; step++) {
     await page.mouse.wheel(0, -1500);
@@ -113,6 +116,7 @@ async function search(tab: Tab): Promise<void> {
 async function save({ page }: Tab, format: string): Promise<void> {
   const control = page.locator(`[data-export="${format}"]:visible`).first();
   if ((await control.count()) === 0) await page.click("#export");
+  await page.evaluate(() => probe.settled()); // the dialog previews the export when it opens
   const started = page.waitForEvent("download", { timeout: 0 });
   started.catch(() => {}); // if the click fails, that is the error to report
   await control.click();

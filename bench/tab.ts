@@ -25,6 +25,7 @@ export class Tab {
     try {
       const tab = new Tab(browser, await browser.newPage({ viewport: { width: 1280, height: 800 } }));
       await tab.page.addInitScript(installProbe);
+      await tab.page.evaluate(() => new Promise(requestAnimationFrame));
       tab.emptyMemory = await tab.memory();
       await use(tab);
     } finally {
@@ -76,8 +77,9 @@ export class Tab {
     const session = await this.browser.newBrowserCDPSession();
     let kibibytes = 0;
     for (const { id } of (await session.send("SystemInfo.getProcessInfo")).processInfo) {
-      const status = `/proc/${id}/status`;
-      if (existsSync(status)) kibibytes += Number(/VmHWM:\s*(\d+)/.exec(readFileSync(status, "utf8"))?.[1] ?? 0);
+      const status = existsSync(`/proc/${id}/status`) ? readFileSync(`/proc/${id}/status`, "utf8") : "";
+      const field = (name: string) => Number(new RegExp(`${name}:\\s*(\\d+)`).exec(status)?.[1] ?? 0);
+      kibibytes += field("VmHWM") - field("RssFile"); // every process maps the same program
     }
     return (kibibytes * 1024) / 1e6 - this.emptyMemory;
   }

@@ -44,12 +44,14 @@ func (in *Input) Follow(name string, add func(*transcript.Record, scan.Value)) {
 	if last := len(f.stored.Records) - 1; last >= 0 && f.stored.Records[last].Fate == transcript.CutOff {
 		f.stored.Records = f.stored.Records[:last]
 	}
-	for !in.Stopped() && in.addNext(f, add) {
-		if file == in.File {
-			in.tick(f.reader.Offset())
-		} else {
-			in.tick(0)
+	for record := range f.reader.All() {
+		if in.Stopped() {
+			break
 		}
+		if in.add(f, record, add); file != in.File {
+			record.Reached = 0
+		}
+		in.tick(record.Reached)
 	}
 	f.reader.Resume()
 	f.mark = f.currentMark()
@@ -57,15 +59,18 @@ func (in *Input) Follow(name string, add func(*transcript.Record, scan.Value)) {
 
 func (in *Input) addNext(f *follower, add func(*transcript.Record, scan.Value)) bool {
 	record, more := f.reader.Next()
-	switch {
-	case !more:
-		return false
-	case record.Err == nil:
-		add(in.newRecord(f.stored, record.Value.JSON()), record.Value)
-	default:
-		in.addFault(f.stored, record)
+	if more {
+		in.add(f, record, add)
 	}
-	return true
+	return more
+}
+
+func (in *Input) add(f *follower, record scan.Record, add func(*transcript.Record, scan.Value)) {
+	if record.Err != nil {
+		in.addFault(f.stored, record)
+	} else {
+		add(in.newRecord(f.stored, record.Value.JSON()), record.Value)
+	}
 }
 
 // AddFault records a stretch of the session's own file that is not JSON.

@@ -31,7 +31,7 @@ type large struct {
 
 // largeValue returns the value at the start of a full window. The values still
 // open in its first half are noted as large too, to save trying each in turn.
-func (w *window) largeValue(open uint32, stop int) (Value, *Error) {
+func (w *window) largeValue(nodes []node, open uint32, stop int) (Value, *Error) {
 	shared := w.group
 	if shared == nil {
 		shared = &group{large: map[int64]*tape{}}
@@ -40,8 +40,8 @@ func (w *window) largeValue(open uint32, stop int) (Value, *Error) {
 	if stop < len(w.buf) && w.buf[stop] == '"' {
 		chain = append(chain, node{start: uint32(stop), kind: String})
 	}
-	for ; open != noParent; open = w.nodes[open].next {
-		chain = append(chain, w.nodes[open])
+	for ; open != noParent; open = nodes[open].next {
+		chain = append(chain, nodes[open])
 	}
 	for i, n := range chain {
 		if int(n.start)-w.pos > len(w.buf)/2 {

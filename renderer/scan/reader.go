@@ -8,6 +8,8 @@ type Record struct {
 	Err    *Error
 	Text   lazy.Text // with Err: the stretch, verbatim
 	Offset int64     // with Err: where it starts
+	// Reached is set by All to what Reader.Offset would say after this record.
+	Reached int64
 }
 
 // Reader reads the top-level objects of a file. They may be one to a line,

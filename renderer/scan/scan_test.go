@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -134,11 +136,8 @@ func TestNestingHasALimit(t *testing.T) {
 }
 
 func describe(r *Reader) (records []string) {
-	for {
-		record, more := r.Next()
+	for record := range r.All() {
 		switch {
-		case !more:
-			return records
 		case record.Err == nil:
 			records = append(records, fmt.Sprint(record.Value.Get("n").Int().OrZero()))
 		case record.Err.Cut:
@@ -147,6 +146,7 @@ func describe(r *Reader) (records []string) {
 			records = append(records, "bad:"+record.Text.String())
 		}
 	}
+	return records
 }
 
 func TestRecords(t *testing.T) {
@@ -203,4 +203,20 @@ func TestSampleClosesWhatIsUnfinished(t *testing.T) {
 	if len(values) != 2 || !values[1].Get("info").Get("id").Is("x") || !values[1].Get("list").First().Get("role").Is("user") || values[1].Get("list").Len() != 2 {
 		t.Errorf("got %d values, the last %v", len(values), decode(t, values[len(values)-1]))
 	}
+}
+
+func TestScanningAheadGivesTheSameRecords(t *testing.T) {
+	var log strings.Builder
+	for n := range 3000 {
+		fmt.Fprintf(&log, "{\"pad\":%q,\"n\":%d}\n%s", strings.Repeat("x", n*n%97), n, []string{"", "", "oops\n", "{\"n\":[\n"}[n%4])
+	}
+	withWindows(func() {
+		read := func(processors int) []string {
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(processors))
+			return describe(NewReader(Memory([]byte(log.String())), 0))
+		}
+		if alone, ahead := read(1), read(2); len(alone) != 4500 || !slices.Equal(alone, ahead) {
+			t.Errorf("window %d: %d records alone and %d ahead, or they differ", maxWindow, len(alone), len(ahead))
+		}
+	})
 }

@@ -47,13 +47,16 @@ func errorAt(off int64, result outcome) *Error {
 // shrink all three.
 var (
 	firstWindow  = 32 << 10
-	steadyWindow = 512 << 10
+	steadyWindow = 256 << 10
 	maxWindow    = 2 << 20
 )
 
 // window slides over a file and puts one value at a time on its tape.
 type window struct {
-	tape
+	*tape
+	// spare, if set, makes the window leave each tape as it is once a value is on
+	// it, and go on with another; this is where used ones come back.
+	spare chan *tape
 	pos   int
 	final bool   // the file ends where buf does
 	group *group // of the large value being walked, if any
@@ -61,7 +64,7 @@ type window struct {
 }
 
 func newWindow(file File, off int64) *window {
-	return &window{tape: tape{file: file, base: off}}
+	return &window{tape: &tape{file: file, base: off}}
 }
 
 func (w *window) offset() int64 { return w.base + int64(w.pos) }
@@ -71,7 +74,21 @@ func (w *window) seek(off int64) {
 		w.pos = int(off - w.base)
 		return
 	}
+	w.turn()
 	w.base, w.buf, w.pos, w.final = off, w.buf[:0], 0, false
+}
+
+// turn is called before the tape's bytes are overwritten.
+func (w *window) turn() {
+	if w.spare == nil || len(w.nodes) == 0 {
+		return
+	}
+	select {
+	case w.tape = <-w.spare:
+		w.nodes = w.nodes[:0]
+	default:
+		w.tape = &tape{file: w.file, nodes: make([]node, 0, cap(w.nodes))}
+	}
 }
 
 // slide drops what is before pos and reads on. It fails at the end of the file,
@@ -83,14 +100,16 @@ func (w *window) slide() bool {
 	}
 	size := cap(w.buf)
 	if size < steadyWindow || len(kept) > size/2 {
-		size = min(max(size*4, firstWindow), maxWindow)
+		size = min(max(size*2, firstWindow, len(kept)*4), maxWindow)
 	}
+	base := w.offset()
+	w.turn()
 	buf := w.buf[:cap(w.buf)]
 	if size > len(buf) {
 		buf = make([]byte, size)
 	}
 	copy(buf, kept)
-	w.base, w.pos = w.offset(), 0
+	w.base, w.pos = base, 0
 	n, _ := w.file.ReadAt(buf[len(kept):], w.base+int64(len(kept)))
 	w.buf, w.final = buf[:len(kept)+n], len(kept)+n < len(buf)
 	return true
@@ -147,16 +166,20 @@ func (w *window) value() (Value, *Error) {
 		}
 	}
 	for {
-		nodes, stop, open, result := parse(w.buf, w.pos, w.nodes[:0], w.final)
-		w.nodes = nodes
+		if w.spare == nil {
+			w.nodes = w.nodes[:0]
+		}
+		first := len(w.nodes)
+		nodes, stop, open, result := parse(w.buf, w.pos, w.nodes, w.final)
+		w.nodes = nodes[:first]
 		switch {
 		case result == complete:
-			w.pos = stop
-			return Value{t: &w.tape}, nil
+			w.nodes, w.pos = nodes, stop
+			return Value{w.tape, uint32(first)}, nil
 		case result != short || w.final:
 			return Value{}, errorAt(w.base+int64(stop), result)
 		case !w.slide():
-			return w.largeValue(open, stop)
+			return w.largeValue(nodes, open, stop)
 		}
 	}
 }

@@ -2,6 +2,12 @@
 
 import { Store } from "./store.ts";
 
+/**
+ * Go would grow its memory in small steps, and each one makes the browser collect its own garbage: a third
+ * of the time of an index. These 384 MB are only address space until Go uses them.
+ */
+const RESERVED_PAGES = 6144;
+
 const store = new Store();
 const post = (message: FromWorker) => postMessage(message);
 
@@ -46,7 +52,9 @@ const rundownWorker = {
 async function run(module: WebAssembly.Module): Promise<void> {
   Object.assign(globalThis, { rundownWorker });
   const go = new Go();
-  await go.run(await WebAssembly.instantiate(module, go.importObject));
+  const instance = await WebAssembly.instantiate(module, go.importObject);
+  (instance.exports.mem as WebAssembly.Memory).grow(RESERVED_PAGES);
+  await go.run(instance);
   throw new Error("it ran out of memory, or met a fault");
 }
 

@@ -89,11 +89,9 @@ func (v *Viewer) drawEntry(b *markup.Builder, e *renderer.Entry) {
 	if project := strings.TrimRight(e.Project, `/\`); project != "" {
 		facts = append(facts, project[strings.LastIndexAny(project, `/\`)+1:])
 	}
-	if at := e.Minute(e.LastUpdate()); at != "" {
-		facts = append(facts, at)
-	}
 	b.F(`<li class="session"><button data-act="open" data-arg="%d" aria-current="%v" title="%s">`, number, v.reading != nil && v.reading.entry == e, e.Path)
-	b.F(`<span class="name">%s</span><span class="facts">%s</span>`, e.Heading(), strings.Join(facts, " · "))
+	b.F(`<span class="name">%s</span><span class="facts">%s</span><span class="facts">%s</span>`,
+		e.Heading(), strings.Join(facts, " · "), e.Minute(e.LastUpdate()))
 	if count := v.matches[e]; count > 0 {
 		b.F(`<span class="tag chip">%s</span>`, phrase.Count(count, "hit"))
 	}

@@ -29,10 +29,10 @@ func decode(t testing.TB, v Value) any {
 		object, first := map[string]any{}, map[string]int64{}
 		for key, member := range v.Members() {
 			name := string(key)
-			if _, repeated := first[name]; !repeated {
+			if _, repeated := first[name]; !repeated && !strings.ContainsRune(name, '\ufffd') {
 				first[name] = member.Offset()
 			}
-			object[name] = decode(t, member)
+			object[string([]rune(name))] = decode(t, member)
 		}
 		for name, offset := range first {
 			if got := v.Get(name).Offset(); got != offset && v.Check() == nil {

@@ -75,6 +75,7 @@ func (v Value) Get(key string) Value {
 
 // Members yields an object's members in stored order. In a hot loop, one pass
 // with switch string(key) is faster than many calls of Get, and allocates nothing.
+// For that speed, a key is not checked to be UTF-8.
 func (v Value) Members() iter.Seq2[[]byte, Value] {
 	return func(yield func([]byte, Value) bool) {
 		if v.Kind() != Object {

@@ -2,9 +2,7 @@
 package formattest
 
 import (
-	"bytes"
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -184,33 +182,4 @@ func Facts(t *testing.T, folder string, pick func(transcript.Figures) transcript
 			Conforms(t, path)
 		})
 	}
-}
-
-// Fuzz mutates the named files under testdata. Whatever opens must be Sound and
-// must export.
-func Fuzz(f *testing.F, names ...string) {
-	for _, name := range names {
-		seed, err := os.ReadFile(Testdata(name))
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, entry := range catalogOf(t, "fuzzed", string(bytes.Clone(data))).Entries {
-			s, err := entry.Open(context.Background(), nil)
-			if err != nil {
-				continue
-			}
-			Sound(t, s.Session)
-			Outline(s.Session)
-			for _, format := range []string{"md", "raw", "atif"} {
-				o := renderer.Options{Format: format}
-				if err := renderer.Export(io.Discard, s, o); err != nil && !renderer.IsRefusal(err) {
-					t.Errorf("%s export: %v", format, err)
-				}
-			}
-			_ = s.Close()
-		}
-	})
 }

@@ -30,7 +30,7 @@ func Markdown(text string) string {
 	if len(text) > MaxBytes || hasLongRun(text) || hasMask(text) {
 		return Plain(text)
 	}
-	html, ok := render(text)
+	html, ok := render(strings.ToValidUTF8(text, "\ufffd")) // stray bytes could pass for the start of a mask
 	if !ok {
 		return Plain(text)
 	}

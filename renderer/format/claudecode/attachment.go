@@ -113,6 +113,7 @@ func addSystemPrompt(t *thread, e *envelope, prompt, tools scan.Value) bool {
 // addQueued reads what arrived while the agent was working, and may be stored nowhere else.
 func (l *log) addQueued(t *thread, e *envelope) {
 	a := e.attachment
+	l.noteAttached(t)
 	e.meta, e.origin, e.parent = e.meta || a.Get("isMeta").Bool(), a.Get("origin").Or(e.origin), 0
 	s := l.readContent(t, e, a.Get("prompt"))
 	s.midTurn = !a.Get("commandMode").Is("prompt")

@@ -165,6 +165,7 @@ func (l *log) addBookkeeping(t *thread, e *envelope) {
 		l.summaries = append(l.summaries, summary{keyOf(v.Get("leafUuid")), v.Get("summary").Head(2048)})
 		reason = title
 	case "queue-operation":
+		l.addQueueChange(t, e)
 		reason = "a change to the queue of prompts; what was delivered is shown where it arrived"
 	case "permission-mode":
 		s.SetFact("Permission mode", v.Get("permissionMode").String())

@@ -19,6 +19,7 @@ type thread struct {
 	asked map[key]*transcript.Turn // by the parent of their prompts
 	live  []*transcript.Turn       // the prompted turns that have not been rewound
 
+	queue queue
 	lineage
 }
 

@@ -84,6 +84,7 @@ func (l *log) addSaid(t *thread, e *envelope, s *said) {
 	case s.midTurn || t.running:
 		e.add(t, transcript.Message).Titled("User").Parts = s.parts
 	default:
+		l.notePrompt(t, e)
 		prompt := transcript.NewItem(transcript.Prompt, e.record)
 		if prompt.Parts = s.parts; e.inherited {
 			prompt.Standing = transcript.Inherited

@@ -66,10 +66,11 @@ func appendOutput(in *format.Input, parts []transcript.Part, r *transcript.Recor
 // Offer adds a tool definition to those that agent was offered.
 func Offer(agent *transcript.Agent, r *transcript.Record, definition scan.Value) {
 	if name := definition.Get("name").Or(definition).String(); name != "" {
+		schema := definition.Get("input_schema").Or(definition.Get("schema"))
 		agent.Offer(transcript.Tool{
 			Name: name, Record: r,
 			Description: definition.Get("description").Text(),
-			Schema:      definition.Get("input_schema").Or(definition.Get("schema")).Text(),
+			Schema:      schema.Get("input_schema").Or(schema).Text(), // a snapshot nests the whole definition
 		})
 	}
 }

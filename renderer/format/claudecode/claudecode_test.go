@@ -53,7 +53,7 @@ func TestTokens(t *testing.T) {
 		{"the same with no request id", ask + three, once},
 		{"no stop reason", ask + line("a", "m1", 1, text("long")), "out=1 cache-read=5 lower-bound"},
 		{"an advisor", ask + advised("a") + advised("b"), `main…out=10 …total…model-calls=2 in=8 out=100 …model="big"`},
-		{"a synthetic reply is no model call", ask + strings.Replace(say("a", "cut short"), `"m"`, `"<synthetic>"`, 1), "failed=0 model-calls=0\n…\"cut short\""},
+		{"a synthetic reply is no model call", ask + strings.Replace(say("a", "cut short"), `"m"`, `"<synthetic>"`, 1), "failed=0\n…\"cut short\""},
 		{"an API failure", ask + with(`"isApiErrorMessage":true`, say("a", "Overloaded")), "failed=0\n…error #2…\"Overloaded\""},
 		{"the client's own cost stays apart", ask + say("a", "hi") + `{"type":"cost-state","totalCostUSD":1.5,"totalLinesAdded":3}`,
 			`diffstat="+3 -0" Cost by Claude Code's own count="$1.50"…total…cache-read=5` + "\n"},
@@ -123,6 +123,8 @@ func TestOddRecords(t *testing.T) {
 		{"a system prompt and tools", attachment("a", `"type":"prompt_snapshot","systemPrompt":["one","two"],"tools":[{"name":"Read","description":"Reads"}]`) + ask +
 			`{"type":"api-request-shape","shape":{"system":[{"text":"three"}],"tools":[{"name":"Bash","input_schema":{}}]}}`,
 			`tool Read "Reads"…tool Bash "{}"…system #1…"one\n\ntwo"…system #3…"three"`},
+		{"a snapshot's tool, with its definition nested", attachment("a", `"type":"prompt_snapshot","tools":[{"name":"Read","schema":{"name":"Read","input_schema":{"type":"object"}}}]`) + ask,
+			`tool Read "{\"type\":\"object\"}"`},
 		{"a retry leaves out the headers", ask + record("a", "system",
 			`"subtype":"api_error","error":{"status":529,"headers":{"org":"id"},"error":{"error":{"message":"Overloaded"}}},"retryAttempt":1,"maxRetries":10`),
 			"label=\"A model request failed with status 529; retry 1 of 10\"\n      output #2 \"Overloaded\"\n"},

@@ -106,7 +106,7 @@ func (l *log) addSynthetic(t *thread, e *envelope) {
 		item = e.add(t, transcript.Error).Titled("Model request")
 	} else { // such as the text that had arrived before an interrupt
 		item = e.add(t, transcript.Response)
-		item.Step.Calls = opt.IntOf(0)
+		item.Step.Calls = opt.Int{}
 	}
 	l.addBlocks(t, e, 0, item)
 }

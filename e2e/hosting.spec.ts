@@ -56,8 +56,8 @@ async function expectSaves(page: Page, ...formats: string[]) {
   await expect(page.locator("html")).toHaveAttribute("data-state", "ready");
   for (const format of formats) {
     const download = page.waitForEvent("download");
-    await page.click("#export");
-    await page.click(`[data-export="${format}"]`);
+    await page.click(format === "md" ? "#save" : "#export");
+    if (format !== "md") await page.click(`dialog [data-export="${format}"]`);
     const saved = readFileSync(await (await download).path());
     if (format === "md") expect(saved.toString()).toBe(exported(format).toString());
     else expect(saved.equals(exported(format)), `the page's ${format} equals the command's`).toBe(true);
@@ -175,8 +175,7 @@ test("in Firefox, from file://", async () => {
     await page.goto(singleFile);
     await (await page.$("input#open")).uploadFile(session);
     await page.waitForSelector('html[data-state="ready"]');
-    await page.locator("#export").click();
-    await page.locator('[data-export="md"]').click();
+    await page.locator("#save").click();
     const saved = () => readdirSync(downloads).filter((name) => name.endsWith(".md"));
     await expect
       .poll(() => saved().map((name) => readFileSync(join(downloads, name), "utf8")))

@@ -13,7 +13,10 @@ import (
 	"strings"
 )
 
-const versionSymbol = "github.com/rundown/rundown/renderer.Version"
+const (
+	modulePath    = "github.com/rundown/rundown"
+	versionSymbol = modulePath + "/renderer.Version"
+)
 
 // Build is one run of the builder. It never writes under Root, which may be read-only.
 type Build struct {

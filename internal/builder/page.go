@@ -1,7 +1,6 @@
 package builder
 
 import (
-	"compress/gzip"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
@@ -55,15 +54,16 @@ func (b Build) compileViewer() (viewer, error) {
 	if err != nil {
 		return viewer{}, err
 	}
-	script, err := b.bundle("static/page/main.ts", map[string]any{"WORKER_SOURCE": worker, "VERSION": b.Version}, api.BuildOptions{})
+	constants := map[string]any{"WORKER_SOURCE": worker, "VERSION": b.Version, "BASE116_DIGITS": base116Digits}
+	script, err := b.bundle("static/page/main.ts", constants, api.BuildOptions{})
 	if err != nil {
 		return viewer{}, err
 	}
-	module, err := b.compile("./wasm", wasm)
+	module, err := b.compileModule()
 	if err != nil {
 		return viewer{}, err
 	}
-	return newViewer(string(template), style, script, gzipped(module, gzip.BestCompression))
+	return newViewer(string(template), style, script, module)
 }
 
 func newViewer(template, style, script string, module []byte) (viewer, error) {
@@ -82,8 +82,16 @@ func newViewer(template, style, script string, module []byte) (viewer, error) {
 	return viewer{template, style, script, module}, nil
 }
 
+// maxPageSize is the promised size of the single file, in bytes.
+const maxPageSize = 4_500_000
+
 func (b Build) writePage(v viewer) error {
-	return b.write("rundown.html", v.singleFile(), 0o644)
+	page := v.singleFile()
+	if len(page) > maxPageSize {
+		return fmt.Errorf("rundown.html would be %d bytes, over its limit of %d: look for a new dependency in `GOOS=js GOARCH=wasm go list -deps ./wasm`",
+			len(page), maxPageSize)
+	}
+	return b.write("rundown.html", page, 0o644)
 }
 
 // singleFile is dist/rundown.html. It carries its own frame, the page without the text of
@@ -95,7 +103,7 @@ func (v viewer) singleFile() []byte {
 	return fill(frame, map[string]string{
 		styleID:  v.style,
 		scriptID: v.script,
-		moduleID: base64.StdEncoding.EncodeToString(v.module),
+		moduleID: base116(v.module),
 		frameID:  string(frameJSON),
 	})
 }

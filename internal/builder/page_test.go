@@ -12,7 +12,11 @@ const template = "<!doctype html>\r\n<head><!--csp--><!--style--></head><body>é
 
 // The steps of shell() in static/page/host.ts, on what an HTML parser makes of the file.
 func TestSingleFileRebuildsItself(t *testing.T) {
-	v, err := newViewer(template, "a{color:red}", `f("<!--rundown:pack--><script>")`, []byte("module"))
+	var module []byte
+	for digit := range byte(116) {
+		module = append(module, digit, 0, 0, 0, 0, 0)
+	}
+	v, err := newViewer(template, "a{color:red}", `f("<!--rundown:pack--><script>")`, module)
 	if err != nil {
 		t.Fatal(err)
 	}

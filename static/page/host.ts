@@ -1,6 +1,8 @@
 // What differs between the single file, a static host and `rundown view`.
 // The builder (internal/builder/page.go) writes the elements that are read here.
 
+import { fromBase116, GROUP_DIGITS } from "./base116.ts";
+
 export interface HostedFile {
   path: string;
   size: number;
@@ -21,6 +23,8 @@ export interface HostedFiles {
 
 /** A multiple of 4, and a few milliseconds of work. */
 const BASE64_CHUNK = 1 << 20;
+/** Whole groups, and a few milliseconds of decoding and inflating. */
+const BASE116_CHUNK = GROUP_DIGITS << 15;
 
 const moduleBlock = document.getElementById("rundown-module") as HTMLElement;
 const { src: moduleUrl, shell: shellUrl, shellIntegrity } = moduleBlock.dataset;
@@ -36,9 +40,23 @@ export function compiledModule(): Promise<WebAssembly.Module> {
 }
 
 async function compile(): Promise<WebAssembly.Module> {
-  const gzipped = moduleUrl ? (await get(moduleUrl)).body : (await decodeBlock(moduleBlock)).stream();
+  const gzipped = moduleUrl ? (await get(moduleUrl)).body : inlineModule();
   const bytes = gzipped?.pipeThrough(new DecompressionStream("gzip"));
   return WebAssembly.compileStreaming(new Response(bytes, { headers: { "Content-Type": "application/wasm" } }));
+}
+
+/** The module inside the single file. It is compiled while the rest is decoded, in short tasks. */
+function inlineModule(): ReadableStream<Uint8Array<ArrayBuffer>> {
+  const text = moduleBlock.textContent ?? "";
+  let start = 0;
+  return new ReadableStream({
+    async pull(stream) {
+      await nextTask();
+      stream.enqueue(fromBase116(text.slice(start, start + BASE116_CHUNK)));
+      start += BASE116_CHUNK;
+      if (start >= text.length) stream.close();
+    },
+  });
 }
 
 /** The exact text of dist/rundown.html, whatever has happened to the DOM since it loaded. */

@@ -80,16 +80,5 @@ func describe(s *transcript.Session, name []byte, field scan.Value) {
 		s.Updated = transcript.ParseTime(field.Bytes())
 	case "task_id":
 		s.SetFact("Task", field.Label())
-	case "branched_from":
-		s.SetFact("Branched from", withCopiedFigures(field))
-	case "copied_from":
-		s.SetFact("Copied from", withCopiedFigures(field))
 	}
-}
-
-func withCopiedFigures(source scan.Value) string {
-	if id := source.Get("conversation_id").String(); id != "" {
-		return id + " (the copied turns are counted here too)"
-	}
-	return ""
 }

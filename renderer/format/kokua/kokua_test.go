@@ -155,3 +155,18 @@ func TestCorpusExportsHoldKokuasFacts(t *testing.T) {
 		}
 	}
 }
+
+func TestCopiedTurnsAreCountedInTheirSource(t *testing.T) {
+	const timed = `{"role": "user", "content": "Old", "timestamp": "2026-03-01T09:00:00"}, {"role": "assistant", "content": "Yes"},
+		{"role": "user", "content": "New", "timestamp": "2026-03-03T09:00:00"}`
+	untimed := strings.ReplaceAll(timed, "timestamp", "other")
+	for _, c := range []struct{ messages, origin, want string }{
+		{timed, `"copied_from": {"conversation_id": "src"}`, `Copied from="src"…total turns=1…out=7…turn 0 typed inherited…"Old"…turn 1 typed…"New"`},
+		{untimed, `"branched_from": {"conversation_id": "src", "message_index": 0}`, `Branched from="src"…total turns=1…out=7…turn 0 typed inherited`},
+		{untimed, `"copied_from": {"conversation_id": "src"}`, `counted here too…total turns=2…out=12`},
+		{timed, `"task_id": 1`, `total turns=2…out=12`},
+	} {
+		metadata := c.origin + `, "created_at": "2026-03-02T09:00:00", "usage": {"0": {"calls": 1, "output_tokens": 5}, "2": {"calls": 1, "output_tokens": 7}}`
+		formattest.Shows(t, formattest.Read(t, "sessions.json", store(c.messages, metadata)).Session, c.want)
+	}
+}

@@ -17,6 +17,7 @@ type reader struct {
 	main    *transcript.Agent
 	pending openai.Pending
 	files   files
+	origin  origin
 	notes   map[int]*notes // of the turns that have not been opened yet
 	midTurn map[int]bool
 	prompts map[string]string // each agent's last system prompt
@@ -48,6 +49,7 @@ func read(in *format.Input, row scan.Value) error {
 	}
 	r.closeTurn()
 	r.countStrays()
+	r.origin.describe(in.Session)
 	r.files.reportMissing()
 	return nil
 }
@@ -162,7 +164,7 @@ func (r *reader) openTurn(index int, record *transcript.Record, scheduled bool) 
 	r.turns++
 	r.current.load(r.in.File)
 	turn := r.main.OpenTurn(transcript.Typed, record.Time)
-	if scheduled {
+	if turn.Standing = r.origin.standing(index, record.Time, r.in.Session.Created); scheduled {
 		turn.Start = transcript.Scheduled
 	}
 	turn.Model, turn.Effort = r.in.Intern(r.current.model), effortOf(r.current.effort)

@@ -74,6 +74,7 @@ func indexOf(key []byte) (int, bool) {
 func (r *reader) readMetadata(metadata scan.Value) {
 	for name, field := range metadata.Members() {
 		describe(r.in.Session, name, field)
+		r.origin.read(name, field)
 		isMidTurn, isNote := string(name) == "messages", new(notes).field(name) != nil
 		if !isMidTurn && !isNote {
 			continue

@@ -1,6 +1,8 @@
 package command
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 
 	"github.com/rundown/rundown/internal/discover"
@@ -40,7 +42,23 @@ func (a sessionArgs) find(c *console) (*renderer.Catalog, *renderer.Entry, error
 		_ = catalog.Close()
 		return nil, nil, err
 	}
+	if id != "" && id != discover.Latest {
+		c.noteNamesakes(catalog, entry)
+	}
 	return catalog, entry, nil
+}
+
+// noteNamesakes says which session an id chose, when copies or exports share it.
+func (c *console) noteNamesakes(catalog *renderer.Catalog, chosen *renderer.Entry) {
+	holders := 0
+	for _, e := range catalog.Entries {
+		if e.ID == chosen.ID {
+			holders++
+		}
+	}
+	if holders > 1 {
+		c.note(fmt.Sprintf("%d conversations have this id; this is the latest, in %s. For another, name its file.", holders, cmp.Or(chosen.DiskPath(), chosen.Path)))
+	}
 }
 
 // with reads the chosen session and hands it to use.

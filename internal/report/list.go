@@ -40,6 +40,10 @@ func List(entries []*renderer.Entry) []Listed {
 // WriteList describes sessions for people, a labelled block each.
 func WriteList(w io.Writer, entries []*renderer.Entry) error {
 	blocks, scrubber := make([]string, len(entries)), secrets.New()
+	holders := map[string]int{}
+	for _, e := range entries {
+		holders[e.ID]++
+	}
 	for i, e := range entries {
 		var b block
 		b.add("Updated", cmp.Or(e.Second(e.LastUpdate()), "not recorded"))
@@ -48,6 +52,9 @@ func WriteList(w io.Writer, entries []*renderer.Entry) error {
 		b.add("Mode", scrubber.String(e.Mode))
 		b.add("Project", scrubber.String(e.Project))
 		b.add("ID", e.ID)
+		if holders[e.ID] > 1 { // only its file tells it from the others
+			b.add("File", cmp.Or(e.DiskPath(), e.Path))
+		}
 		blocks[i] = b.String()
 	}
 	_, err := io.WriteString(w, strings.Join(blocks, "\n"))

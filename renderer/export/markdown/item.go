@@ -25,7 +25,9 @@ func (w *Writer) Item(agent *transcript.Agent, turn *transcript.Turn, item *tran
 	case transcript.Undelivered:
 		w.note("**Undelivered:** "+inlineOr(item.Label, "message")+":", item.Parts)
 	case transcript.Context:
-		w.Line(bold("Context", item.Label))
+		if len(item.Parts) == 0 || item.Parts[0].Kind != transcript.Injected || item.Parts[0].Label != item.Label {
+			w.Line(bold("Context", item.Label))
+		}
 		w.payloads(item.Parts)
 	case transcript.System:
 		w.system(agent, item)

@@ -188,3 +188,11 @@ func TestAFailedWriteIsReported(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestContextIsLabelledOnce(t *testing.T) {
+	s := transcript.New()
+	s.Main.Add(transcript.Context, nil).Titled("Environment").Parts = []transcript.Part{{Kind: transcript.Injected, Label: "Environment", Text: lazy.Literal("zsh")}}
+	if text := written(t, markdown.Format, s, export.Options{}); strings.Count(text, "Context (Environment)") != 1 {
+		t.Error(text)
+	}
+}

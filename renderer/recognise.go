@@ -3,6 +3,7 @@ package renderer
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rundown/rundown/renderer/format"
@@ -29,9 +30,16 @@ func recognise(file *source.File) (*format.Format, error) {
 		if isMarkdown(head[:n]) {
 			return nil, refuse(ErrUnrecognised, "%s is not a session that Rundown recognises: it holds Markdown, which is not read back. %s", file.Path, supported())
 		}
-		probe = newProbe(head[:n], scan.Sample(head[:n], probeRecords))
+		values := scan.Sample(head[:n], probeRecords)
+		probe = newProbe(head[:n], values)
 		if f := formatOf(probe); f != nil {
 			return f, nil
+		}
+		// A stray list above a log's records is not the file's root.
+		if first := slices.IndexFunc(values, func(v scan.Value) bool { return v.Kind() == scan.Object }); first > 0 {
+			if f := formatOf(newProbe(head[:n], values[first:])); f != nil {
+				return f, nil
+			}
 		}
 		if err := file.Err(); err != nil {
 			return nil, err

@@ -95,12 +95,9 @@ func (p *Probe) Any(test func(scan.Value) bool) bool {
 	return false
 }
 
-// Header returns the first record of a log, unless it is cut off.
-func (p *Probe) Header() scan.Value {
-	if len(p.Records) == 0 || p.Records[0].Pending() {
-		return scan.Value{}
-	}
-	return scan.ParseText(p.Records[0].JSON())
+// AnyWhole is Any, leaving out a record that is cut off or broken.
+func (p *Probe) AnyWhole(test func(scan.Value) bool) bool {
+	return p.Any(func(v scan.Value) bool { return test(v) && !v.Pending() && scan.ParseText(v.JSON()).Exists() })
 }
 
 // Machine is what Homes may know of the computer.

@@ -128,25 +128,41 @@ func (v Value) JSON() lazy.Text {
 // Bool says whether the value is true.
 func (v Value) Bool() bool { return v.Kind() == True }
 
-// Float returns a number; anything else is not reported.
+// numeral returns the spelling of a number, or of one that was saved as a string.
+func (v Value) numeral() []byte {
+	const longest = 32
+	switch kind := v.Kind(); {
+	case kind == Number:
+		return v.stored()
+	case kind == String && v.t.large == nil && len(v.stored()) <= longest:
+		if content := v.Bytes(); Parse(content).Kind() == Number {
+			return content
+		}
+	}
+	return nil
+}
+
+// Float returns a number, quoted or not; anything else is not reported.
 func (v Value) Float() opt.Float {
-	if v.Kind() != Number {
+	numeral := v.numeral()
+	if numeral == nil {
 		return opt.Float{}
 	}
-	f, err := strconv.ParseFloat(string(v.stored()), 64)
+	f, err := strconv.ParseFloat(string(numeral), 64)
 	if err != nil {
 		return opt.Float{}
 	}
 	return opt.FloatOf(f)
 }
 
-// Int returns a number, rounded; anything else is not reported.
+// Int is Float, rounded.
 func (v Value) Int() opt.Int {
-	if v.Kind() != Number {
+	numeral := v.numeral()
+	if numeral == nil {
 		return opt.Int{}
 	}
 	var n int64
-	for i, digit := range v.stored() {
+	for i, digit := range numeral {
 		if digit-'0' > 9 || i >= 18 {
 			if f := v.Float(); math.Abs(f.OrZero()) < 1<<62 {
 				return f.Times(1)

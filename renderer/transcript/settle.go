@@ -72,10 +72,26 @@ func (t *Turn) FirstWords(limit int) string {
 	return OneLine(prompt.Text(Prose).Head(1024+4*limit), limit)
 }
 
-// OneLine turns each run of white space and control characters into a space, and
-// ends with an ellipsis what is longer than limit code points.
+// withoutColour removes a terminal's colour codes, which would leave "[32m" behind.
+func withoutColour(text string) string {
+	if !strings.Contains(text, "\x1b[") {
+		return text
+	}
+	pieces := strings.Split(text, "\x1b[")
+	for i := 1; i < len(pieces); i++ {
+		if rest, isColour := strings.CutPrefix(strings.TrimLeft(pieces[i], "0123456789;"), "m"); isColour {
+			pieces[i] = rest
+		} else {
+			pieces[i] = " [" + pieces[i]
+		}
+	}
+	return strings.Join(pieces, "")
+}
+
+// OneLine drops colour codes, turns each run of white space and control characters
+// into a space, and ends with an ellipsis what is longer than limit code points.
 func OneLine(text string, limit int) string {
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+	text = strings.Join(strings.FieldsFunc(withoutColour(text), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 	}), " ")
 	if utf8.RuneCountInString(text) <= limit {

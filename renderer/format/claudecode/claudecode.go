@@ -42,7 +42,7 @@ func homes(m format.Machine) (folders []string) {
 const longPreamble = 100
 
 func recognise(p *format.Probe) bool {
-	if p.Any(func(v scan.Value) bool { return v.Get("message").Has("parts") }) {
+	if p.Any(func(v scan.Value) bool { return v.Has("uuid") && v.Get("message").Has("parts") }) {
 		return false // Qwen Code has the same envelope
 	}
 	return p.Any(isConversation) || len(p.Records) >= longPreamble && p.Any(isBookkeeping)

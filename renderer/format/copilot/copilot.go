@@ -26,12 +26,16 @@ var Format = &format.Format{
 	Homes: func(m format.Machine) []string {
 		return []string{filepath.Join(cmp.Or(m.Getenv("COPILOT_HOME"), filepath.Join(m.Home, ".copilot")), "session-state")}
 	},
-	Recognise: func(p *format.Probe) bool {
-		return p.Any(func(v scan.Value) bool { return v.Get("type").Is("session.start") && v.Get("data").Has("sessionId") })
-	},
+	Recognise: func(p *format.Probe) bool { return p.Any(isEvent) },
 	NewLog: func(in *format.Input) format.Log {
 		return &reader{in: in, main: &thread{Agent: in.Session.Main}, threads: map[string]*thread{}, calls: map[string]*running{}}
 	},
+}
+
+// isEvent takes a reply too, for a log whose start was cut away.
+func isEvent(v scan.Value) bool {
+	kind, data := v.Get("type"), v.Get("data")
+	return kind.Is("session.start") && data.Has("sessionId") || kind.Is("assistant.message") && data.Has("messageId") && v.Has("timestamp")
 }
 
 type reader struct {
@@ -41,6 +45,8 @@ type reader struct {
 	threads map[string]*thread  // by agent id, and by the id of the call that started it
 	calls   map[string]*running // those without a result
 	totals  totals
+
+	compacting transcript.Usage
 }
 
 func (l *reader) Add(r *transcript.Record, v scan.Value) {
@@ -119,7 +125,7 @@ func (l *reader) sessionEvent(t *thread, r *transcript.Record, data scan.Value) 
 		s.SetTitle(data.Get("title").String())
 		r.Hide("the session's title")
 	case "session.compaction_complete":
-		compaction(t, r, data)
+		l.compaction(t, r, data)
 	case "session.error":
 		label := strings.TrimSpace(data.Get("errorType").String() + " " + data.Get("statusCode").Label())
 		t.Add(transcript.Error, r).Titled(cmp.Or(label, "Session")).With(transcript.Output, data.Get("message").Text())
@@ -144,7 +150,7 @@ func (l *reader) sessionEvent(t *thread, r *transcript.Record, data scan.Value) 
 }
 
 // compaction has no Step, since the totals that Copilot reports do not count it.
-func compaction(t *thread, r *transcript.Record, data scan.Value) {
+func (l *reader) compaction(t *thread, r *transcript.Record, data scan.Value) {
 	if data.Get("success").Kind() == scan.False {
 		t.Add(transcript.Error, r).Titled("Compaction").With(transcript.Output, data.Get("error").Text())
 		return
@@ -157,5 +163,7 @@ func compaction(t *thread, r *transcript.Record, data scan.Value) {
 		input, output := used.Get("inputTokens").Or(used.Get("input")).Int(), used.Get("outputTokens").Or(used.Get("output")).Int()
 		item.With(transcript.Remark, lazy.Literal("Writing the summary took "+phrase.Figure(input)+" input and "+phrase.Figure(output)+
 			" output tokens, which the session's totals leave out."))
+		l.compacting.Add(transcript.Usage{Input: input, Output: output})
+		l.in.Session.SetFact("Compaction tokens, not in the totals", phrase.Figure(l.compacting.Input)+" in / "+phrase.Figure(l.compacting.Output)+" out")
 	}
 }

@@ -31,7 +31,7 @@ var Log = &format.Format{
 		return []string{filepath.Join(cmp.Or(m.Getenv("GEMINI_CLI_HOME"), m.Home), ".gemini", "tmp")}
 	},
 	Recognise: func(p *format.Probe) bool {
-		return p.Any(isHeader) && (!p.Records[0].Has("messages") || len(p.Records) > 1) && isHeader(p.Header())
+		return p.AnyWhole(isHeader) && (!p.Records[0].Has("messages") || len(p.Records) > 1)
 	},
 	NewLog: func(in *format.Input) format.Log { return newFamily(in) },
 }

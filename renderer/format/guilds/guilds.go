@@ -27,9 +27,20 @@ var Format = &format.Format{
 	Read:      read,
 }
 
-func isRows(v scan.Value) bool {
-	first := v.First()
-	return first.Has("seq") && first.Get("payload").Has("role")
+func isRows(v scan.Value) bool { return firstRow(v).Exists() }
+
+// firstRow looks past a few elements of an unknown kind.
+func firstRow(rows scan.Value) scan.Value {
+	looks := 8
+	for row := range rows.Elements() {
+		if row.Has("seq") && row.Get("payload").Has("role") {
+			return row.Keep()
+		}
+		if looks--; looks == 0 {
+			break
+		}
+	}
+	return scan.Value{}
 }
 
 // list knows a run by its first row, as the rows do not hold the run's own id.
@@ -37,7 +48,7 @@ func list(_ *format.Input, root scan.Value) iter.Seq2[scan.Value, transcript.Inf
 	if !isRows(root) {
 		return func(func(scan.Value, transcript.Info) bool) {}
 	}
-	first := root.First()
+	first := firstRow(root)
 	info := transcript.Info{ID: first.Get("id").String(), Created: timeOf(first)}
 	if !root.Pending() {
 		for row := range root.Elements() {
@@ -61,8 +72,9 @@ type reader struct {
 
 func read(in *format.Input, rows scan.Value) error {
 	d := &reader{in: in, agent: in.Session.Main, generations: map[int64]*transcript.Turn{}}
-	in.Session.ID = rows.First().Get("id").String()
-	run, record := findRun(in, timeOf(rows.First()))
+	first := firstRow(rows)
+	in.Session.ID = first.Get("id").String()
+	run, record := findRun(in, timeOf(first))
 	d.describe(run, record)
 	for row := range rows.Elements() {
 		if in.Stopped() {

@@ -41,7 +41,7 @@ var Replay = &format.Format{
 }
 
 func isEvent(v scan.Value) bool {
-	return v.Get("seq").Kind() == scan.Number && v.Has("epoch_id") && v.Has("actor") && v.Has("type") && v.Has("payload")
+	return v.Get("seq").Int().Known() && v.Has("epoch_id") && v.Has("actor") && v.Has("type") && v.Has("payload")
 }
 
 // isReplay settles for the keys that sort before "history", which may be huge.

@@ -21,10 +21,8 @@ var Format = &format.Format{
 		"Only newer releases store the system prompt and the tool definitions.",
 		"A sub-agent that an extension runs is stored as an ordinary tool call, without its transcript.",
 	},
-	Homes: homes,
-	Recognise: func(p *format.Probe) bool {
-		return p.Any(isHeader) && isHeader(p.Header())
-	},
+	Homes:     homes,
+	Recognise: func(p *format.Probe) bool { return p.AnyWhole(isHeader) || p.Any(isReply) },
 	NewLog: func(in *format.Input) format.Log {
 		return &reader{in: in, main: in.Session.Main, tree: newTree(), stopped: map[string]*transcript.Call{}}
 	},
@@ -41,6 +39,12 @@ func homes(m format.Machine) []string {
 
 func isHeader(v scan.Value) bool {
 	return v.Get("type").Is("session") && v.Has("timestamp") && v.Has("cwd")
+}
+
+// isReply recognises a log whose start was cut away.
+func isReply(v scan.Value) bool {
+	message := v.Get("message")
+	return v.Get("type").Is("message") && message.Has("stopReason") && message.Has("api") && message.Has("provider")
 }
 
 type reader struct {

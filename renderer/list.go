@@ -172,6 +172,9 @@ func torn(file *source.File, err *scan.Error) error {
 	if file.Err() != nil {
 		return file.Err()
 	}
+	if err.TooDeep {
+		return refuse(ErrUnrecognised, "%s cannot be read: it has %v", file.Path, err)
+	}
 	return busy(file, "it has "+err.Error())
 }
 

@@ -2,6 +2,7 @@ package format
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -30,6 +31,7 @@ type Input struct {
 	used      map[string]bool
 	interned  map[string]string
 	spare     []transcript.Record
+	records   int
 	stop      error
 	claims    []string
 }
@@ -81,7 +83,8 @@ func (in *Input) RecordOf(file *source.File, v scan.Value, recordType string) *t
 }
 
 func (in *Input) newRecord(stored *transcript.File, text lazy.Text) *transcript.Record {
-	if len(in.spare) == 0 {
+	if in.records++; len(in.spare) == 0 {
+		in.limitRecords()
 		in.spare = make([]transcript.Record, min(16+len(stored.Records), 1024))
 	}
 	r := &in.spare[0]
@@ -89,6 +92,28 @@ func (in *Input) newRecord(stored *transcript.File, text lazy.Text) *transcript.
 	r.Text = text
 	stored.Records = append(stored.Records, r)
 	return r
+}
+
+// A session may have FreeRecords records, and one more for each bytesPerRecord
+// that its files take as stored, up to MaxRecords. Every record takes memory, and
+// a small compressed file can hold billions.
+const (
+	FreeRecords    = 2_000_000
+	MaxRecords     = 20_000_000
+	bytesPerRecord = 16
+)
+
+func (in *Input) limitRecords() {
+	if in.records <= FreeRecords {
+		return
+	}
+	var stored int64
+	for _, f := range in.followers {
+		stored += f.file.Size()
+	}
+	if limit := min(FreeRecords+max(stored, in.File.Size())/bytesPerRecord, MaxRecords); int64(in.records) > limit {
+		in.Fail(fmt.Errorf("cannot read %s: it holds more than %d records, which no session of its size does", in.File.Path, limit))
+	}
 }
 
 func (in *Input) tick(offset int64) {

@@ -132,6 +132,12 @@ func (t *Tree) placeNode(p Placements, i int32, isShown bool, settings Settings)
 		}
 		return
 	}
+	if n.Part != nil { // an item can have thousands of such nodes, so none may look at every part
+		if n.Draws(n.Part) {
+			p.put(n.Part.Record, body)
+		}
+		return
+	}
 	for index := range n.Item.Parts {
 		if part := &n.Item.Parts[index]; n.Draws(part) {
 			p.put(part.Record, body)

@@ -36,12 +36,17 @@ func (i Int) Or(other Int) Int {
 	return other
 }
 
-// Plus adds whichever of the two figures were reported.
+// Plus adds whichever of the two figures were reported. A sum that does not fit
+// stops at the largest figure, instead of changing its sign.
 func (i Int) Plus(other Int) Int {
 	if !other.Known() {
 		return i
 	}
-	return IntOf(i.OrZero() + other.OrZero())
+	a, b := i.OrZero(), other.OrZero()
+	if b > 0 {
+		return IntOf(min(a, math.MaxInt64-b) + b)
+	}
+	return IntOf(max(a, -math.MaxInt64-b) + b)
 }
 
 // Float is a fractional figure, such as a cost.
@@ -83,10 +88,11 @@ func (f Float) Plus(other Float) Float {
 	return FloatOf(f.OrZero() + other.OrZero())
 }
 
-// Times scales f and rounds it: seconds.Times(1000) is milliseconds.
+// Times scales f and rounds it: seconds.Times(1000) is milliseconds. A result
+// that is too large for an Int is no figure.
 func (f Float) Times(scale float64) Int {
-	if !f.Known() {
-		return Int{}
+	if scaled := math.Round(f.OrZero() * scale); f.Known() && math.Abs(scaled) < 1<<62 {
+		return IntOf(int64(scaled))
 	}
-	return IntOf(int64(math.Round(f.OrZero() * scale)))
+	return Int{}
 }

@@ -8,6 +8,9 @@ import (
 // batchesAhead is how many windows the scanner may get ahead of its reader.
 const batchesAhead = 3
 
+// maxFaults ends a batch of lines that are not JSON, which never fill a tape.
+const maxFaults = 4096
+
 // batch is the records of one tape, which the scanner has finished with.
 type batch struct {
 	records []Record
@@ -35,6 +38,9 @@ func (r *Reader) All() iter.Seq[Record] {
 				if !yield(record) {
 					return
 				}
+			}
+			if b.tape == nil {
+				continue
 			}
 			select {
 			case spare <- b.tape:
@@ -72,6 +78,12 @@ func (r *Reader) scanAhead(batches chan<- batch, stop <-chan struct{}) {
 			current = batch{make([]Record, 0, len(current.records)+8), r.w.tape}
 		}
 		current.records = append(current.records, record)
+		if len(current.records) >= maxFaults && len(r.w.nodes) == 0 {
+			if current.tape = nil; !send() {
+				return
+			}
+			current = batch{tape: r.w.tape}
+		}
 	}
 	send()
 }

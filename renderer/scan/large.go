@@ -10,6 +10,9 @@ import (
 // while it is walked.
 const maxLargeDepth = 64
 
+// maxKey is how much of a member's name is held in memory.
+const maxKey = 2 << 20
+
 // group is shared by a large value and all that is inside it.
 type group struct {
 	large map[int64]*tape // by offset
@@ -49,7 +52,7 @@ func (w *window) largeValue(nodes []node, open uint32, stop int) (Value, *Error)
 		}
 		l := &large{file: w.file, group: shared, kind: n.kind, depth: w.depth + len(chain) - i, start: w.base + int64(n.start)}
 		if l.depth > maxLargeDepth {
-			return Value{}, &Error{l.start, false, fmt.Sprintf("huge JSON values nested more than %d deep", maxLargeDepth)}
+			return Value{}, &Error{Offset: l.start, TooDeep: true, cause: fmt.Sprintf("huge JSON values nested more than %d deep", maxLargeDepth)}
 		}
 		shared.large[l.start] = &tape{file: w.file, nodes: []node{{kind: n.kind, next: 1}}, large: l}
 	}
@@ -94,7 +97,7 @@ func (l *large) finishString() {
 		w.pos = stop
 		switch {
 		case w.offset()-l.start > lazy.MaxSize:
-			l.fail(&Error{l.start, false, "a string of more than 2 GB"})
+			l.fail(&Error{Offset: l.start, cause: "a string of more than 2 GB"})
 			return
 		case result == complete:
 			l.end = w.offset()
@@ -154,7 +157,7 @@ func (l *large) child(w *window) (key string, v Value, err *Error) {
 		if v.Kind() != String {
 			return "", v, errorAt(v.Offset(), invalid)
 		}
-		key = v.String()
+		key = v.Head(maxKey)
 		if err = w.pass(v); err == nil {
 			err = w.expect(':')
 		}

@@ -19,7 +19,7 @@ type Reader struct {
 	w         *window
 	documents bool
 	inArray   bool
-	unclosed  bool // the array's missing end has been reported
+	unclosed  bool  // the array's missing end has been reported
 	pending   Value // a huge document that has been handed out unread
 	resume    int64
 }
@@ -129,6 +129,16 @@ func (r *Reader) malformed(start int64, err *Error) Record {
 		if lineEnd, more = w.skipLine(); lineEnd > lineStart {
 			end = lineEnd
 		}
+	}
+	// Each line of a value that nests too deeply would be parsed as far again.
+	for err.TooDeep && more {
+		lineStart := w.offset()
+		lineEnd, terminated := w.skipLine()
+		if w.offset() > err.Offset || !terminated {
+			w.seek(lineStart)
+			break
+		}
+		end = lineEnd
 	}
 	_, followed := w.peek()
 	fault := *err

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"math"
 	"strconv"
 	"unicode/utf8"
 
@@ -164,10 +163,7 @@ func (v Value) Int() opt.Int {
 	var n int64
 	for i, digit := range numeral {
 		if digit-'0' > 9 || i >= 18 {
-			if f := v.Float(); math.Abs(f.OrZero()) < 1<<62 {
-				return f.Times(1)
-			}
-			return opt.Int{}
+			return v.Float().Times(1)
 		}
 		n = n*10 + int64(digit-'0')
 	}

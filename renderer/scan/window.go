@@ -17,9 +17,10 @@ type File interface {
 
 // Error says why some bytes are not a JSON value.
 type Error struct {
-	Offset int64
-	Cut    bool // nothing follows, so more bytes may yet make it whole
-	cause  string
+	Offset  int64
+	Cut     bool // nothing follows, so more bytes may yet make it whole
+	TooDeep bool // it nests past a limit, so more bytes will not help
+	cause   string
 }
 
 const cutOff = "JSON that is cut off"
@@ -35,11 +36,11 @@ func (e *Error) Cause() string { return e.cause }
 func errorAt(off int64, result outcome) *Error {
 	switch result {
 	case short:
-		return &Error{off, true, cutOff}
+		return &Error{Offset: off, Cut: true, cause: cutOff}
 	case tooDeep:
-		return &Error{off, false, fmt.Sprintf("JSON nested more than %d deep", MaxDepth)}
+		return &Error{Offset: off, TooDeep: true, cause: fmt.Sprintf("JSON nested more than %d deep", MaxDepth)}
 	}
-	return &Error{off, false, "invalid JSON"}
+	return &Error{Offset: off, cause: "invalid JSON"}
 }
 
 // A window starts small, since a listing wants little of a file. It grows to

@@ -10,9 +10,6 @@ import (
 	"math"
 )
 
-// MaxMembers is the number of files that an archive may hold.
-const MaxMembers = 500_000
-
 // Archive returns the members of a zip or tar file, or nil if f is neither. They
 // can be read for as long as f is open.
 func Archive(f *File) (*Tree, error) {
@@ -32,8 +29,6 @@ func Archive(f *File) (*Tree, error) {
 	return tree, nil
 }
 
-var errTooManyMembers = fmt.Errorf("it holds more than %d files", MaxMembers)
-
 func unzip(f *File) (*Tree, error) {
 	size := f.size
 	if f.Spooled() {
@@ -46,29 +41,30 @@ func unzip(f *File) (*Tree, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // as an fs.FS it confines such paths
 		return nil, err
 	}
-	if len(archive.File) > MaxMembers {
-		return nil, errTooManyMembers
-	}
-	var expanded float64
+	tree := &Tree{fsys: archive, allowance: allowanceOf(f)}
 	for _, member := range archive.File {
-		expanded += float64(member.UncompressedSize64) // the reader holds a member to this
+		// The zip reader holds a member to its stated size.
+		if err := tree.allowance.admit(member.Name, float64(member.UncompressedSize64)); err != nil {
+			return nil, err
+		}
 	}
-	if expanded > FreeExpansion+MaxExpansion*float64(size) {
-		return nil, ErrExpansion
-	}
-	return NewTree(archive), nil
+	return tree, nil
 }
 
 func untar(f *File) (*Tree, error) {
 	stream := io.NewSectionReader(f, 0, math.MaxInt64)
 	archive := tar.NewReader(stream)
 	members := &Files{}
-	for range MaxMembers {
+	tree := &Tree{fsys: members, allowance: allowanceOf(f)}
+	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
-			return NewTree(members), nil
+			return tree, nil
 		}
 		if err != nil && !errors.Is(err, tar.ErrInsecurePath) { // Add confines such paths
+			return nil, err
+		}
+		if err := tree.allowance.admit(header.Name, 0); err != nil { // its bytes are those of f
 			return nil, err
 		}
 		if header.Typeflag == tar.TypeReg {
@@ -76,5 +72,4 @@ func untar(f *File) (*Tree, error) {
 			members.Add(header.Name, io.NewSectionReader(f, off, header.Size), header.Size, header.ModTime)
 		}
 	}
-	return nil, errTooManyMembers
 }

@@ -85,7 +85,8 @@ func wrappingOf(head []byte) *wrapping {
 type spooled struct {
 	mutex   sync.Mutex
 	stored  countingReader
-	packed  int64 // an archive member's compressed size, else 0
+	packed  int64                  // an archive member's compressed size, else 0
+	grown   func(size int64) error // may refuse the size that has been reached
 	content io.Reader
 	spool   Spool
 	size    int64
@@ -144,6 +145,9 @@ func (s *spooled) decodeMore() (err error) {
 		return failed
 	}
 	s.size += int64(filled)
+	if refused := s.grown(s.size); refused != nil {
+		return refused
+	}
 	stored := s.stored.count
 	if s.packed > 0 {
 		stored = min(stored, s.packed)

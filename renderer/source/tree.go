@@ -16,8 +16,9 @@ import (
 // Tree is what the user opened: a folder, an archive or some loose files. No
 // path given to it reaches outside it.
 type Tree struct {
-	fsys   fs.FS
-	blocks blockCache
+	fsys      fs.FS
+	blocks    blockCache
+	allowance *allowance // nil unless it is an archive
 
 	mutex sync.Mutex
 	err   error
@@ -32,6 +33,9 @@ func (t *Tree) FS() fs.FS { return t.fsys }
 
 // Open opens a file and undoes gzip, zstd and UTF-16.
 func (t *Tree) Open(name string) (*File, error) {
+	if err := t.allowance.grow(member{t, name}, 0); err != nil {
+		return nil, fmt.Errorf("cannot read the archive that holds %s: %w", name, err)
+	}
 	handle, info, err := t.openRegular(name)
 	if err != nil {
 		return nil, err
@@ -53,6 +57,7 @@ func (t *Tree) Open(name string) (*File, error) {
 	if f.decoder, err = newSpooled(stream, packed); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot read %s: %w", name, err), handle.Close())
 	}
+	f.decoder.grown = func(size int64) error { return t.allowance.grow(member{t, name}, size-info.Size()) }
 	f.data = f.decoder
 	return f, nil
 }

@@ -61,8 +61,12 @@ func (w *Writer) standing(standing transcript.Standing) {
 func models(turns ...*transcript.Turn) string {
 	var names, efforts []string
 	note := func(list []string, value string) []string {
-		if value == "" || slices.Contains(list, value) {
+		const maxNamed = 50
+		switch {
+		case value == "" || len(list) > maxNamed || slices.Contains(list, value):
 			return list
+		case len(list) == maxNamed:
+			value = "others"
 		}
 		return append(list, value)
 	}

@@ -100,6 +100,11 @@ func Tokens(t transcript.Totals) string {
 		return "tokens " + NotReported
 	}
 	text := Figure(t.Input) + " in / " + Figure(t.Output) + " out tokens"
+	if !t.Input.Known() {
+		text = "input " + NotReported + ", " + Figure(t.Output) + " out tokens"
+	} else if !t.Output.Known() {
+		text = "output " + NotReported + ", " + Figure(t.Input) + " in tokens"
+	}
 	if t.ReasoningApart && t.Reasoning.OrZero() > 0 {
 		text += " plus " + Figure(t.Reasoning) + " reasoning"
 	}

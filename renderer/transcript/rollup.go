@@ -177,7 +177,7 @@ func (d dimension) settle(agent *Agent, spend *Spend, f Figures, own, delegated 
 		for _, share := range shares.rows {
 			own.row(share.Name).replace(&Spend{Usage: share.Usage, Calls: share.ModelCalls, ModelTime: share.ModelTime})
 		}
-	case len(own.rows) == 1 && (d == byAgent || !spend.hasOtherAgents()):
+	case len(own.rows) == 1 && !spend.hasOtherAgents():
 		own.rows[0].Totals = Totals{
 			Usage: total.Usage, ModelCalls: total.ModelCalls, ModelTime: total.ModelTime,
 			TokenCalls: total.TokenCalls, CostCalls: total.CostCalls,

@@ -92,3 +92,11 @@ func TestAWiderScopeIsNotDivided(t *testing.T) {
 	}
 	formattest.Same(t, "rows", "small: 22, cost not reported\nlarge: 11, cost not reported\nunattributed: not reported, $2.00\nmain: 33, $2.00\n", got.String())
 }
+
+func TestAgentsKeepTheirTokensUnderATotalByModel(t *testing.T) {
+	for _, s := range formattest.OpenAll(t, formattest.Testdata("claude-code/stream.jsonl")) {
+		if rows, main := s.ByAgent(), s.Count().Main; !main.Output.Known() || rows[0].Output != main.Output {
+			t.Errorf("%s has %s output tokens, not %s", rows[0].Name, phrase.Figure(rows[0].Output), phrase.Figure(main.Output))
+		}
+	}
+}

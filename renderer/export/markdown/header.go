@@ -68,9 +68,11 @@ func (w *Writer) sentences(label string, sentences []string) {
 }
 
 func (w *Writer) rollup(label string, rows []transcript.RollupRow) {
-	lines := make([]string, len(rows))
-	for i, row := range rows {
-		lines[i] = shareLine(row.Name, row.Totals)
+	var lines []string
+	for _, row := range rows {
+		if row.ModelCalls.Known() || row.HasTokens() || row.Cost.Known() { // not a row with a time only
+			lines = append(lines, shareLine(row.Name, row.Totals))
+		}
 	}
 	w.sentences(label, lines)
 }

@@ -156,6 +156,9 @@ func (w *Writer) card(agent *transcript.Agent) {
 	w.Quote()
 	defer w.Unquote()
 	label := bold("Sub-agent", agent.Name)
+	if strings.EqualFold(agent.Name, "sub-agent") {
+		label = bold("Sub-agent", "")
+	}
 	if agent.Task.Empty() {
 		w.Prose(label, lazy.Literal(agent.Title))
 	} else {

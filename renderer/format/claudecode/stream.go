@@ -87,7 +87,7 @@ func (l *log) settleSpend() {
 	}
 	if spend.Output != l.turns.Output || spend.Input != l.turns.Input {
 		for i := range spend.Shares {
-			spend.Shares[i].Agent = "all agents and internal calls"
+			spend.Shares[i].Agent = transcript.Unattributed
 		}
 	}
 	s.Spend = spend

@@ -35,7 +35,7 @@ var Format = &format.Format{
 // isEvent takes a reply too, for a log whose start was cut away.
 func isEvent(v scan.Value) bool {
 	kind, data := v.Get("type"), v.Get("data")
-	return kind.Is("session.start") && data.Has("sessionId") || kind.Is("assistant.message") && data.Has("messageId") && v.Has("timestamp")
+	return kind.Is("session.start") && data.Has("sessionId") || kind.Is("assistant.message") && data.Has("content") && v.Has("timestamp")
 }
 
 type reader struct {

@@ -44,7 +44,7 @@ func isHeader(v scan.Value) bool {
 // isReply recognises a log whose start was cut away.
 func isReply(v scan.Value) bool {
 	message := v.Get("message")
-	return v.Get("type").Is("message") && message.Has("stopReason") && message.Has("api") && message.Has("provider")
+	return v.Get("type").Is("message") && v.Has("timestamp") && message.Has("stopReason") && message.Has("usage")
 }
 
 type reader struct {

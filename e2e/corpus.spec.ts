@@ -1,0 +1,40 @@
+// Every real session opens, shows the command's figures, and can be read to its end.
+
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { corpus, expect, hasCorpus, rundown, test } from "./support/app.ts";
+
+const folders = hasCorpus ? readdirSync(corpus, { withFileTypes: true }).filter((entry) => entry.isDirectory()) : [];
+
+if (!hasCorpus) test("the corpus", () => test.skip(true, `there is no corpus at ${corpus}`));
+
+for (const { name: folder } of folders) {
+  test(`every file in ${folder}`, async ({ app, page }) => {
+    test.slow();
+    const names = readdirSync(join(corpus, folder), { recursive: true, encoding: "utf8" });
+    const files = names.filter((name) => /\.(jsonl?|zip)$/.test(name) && !name.endsWith("metadata.json"));
+    expect(files.length).toBeGreaterThan(0);
+    for (const name of files) {
+      await test.step(name, async () => {
+        const path = join(corpus, folder, name);
+        await app.choose(path);
+        // The command would find the files beside it, which the page was not given.
+        const stats = JSON.parse(rundown("stats", "--json", path).toString());
+        const [facts, problems] = await Promise.all(["#summary p", "#problems"].map((id) => page.textContent(id)));
+        if (!problems.includes("Not supplied")) {
+          const { tool_calls: calls, failed_calls: failed } = stats.main;
+          const figures = `${stats.turns} turns? · ${calls} calls?${failed ? `, ${failed} failed` : ""}( ·|$)`;
+          expect.soft(facts.replace(/(\d),(\d)/g, "$1$2"), name).toMatch(new RegExp(` ${figures}`));
+        }
+        if (stats.main.failed_calls > 0) {
+          await app.press("e");
+          await expect(app.lit.locator(".line.failed")).toHaveAttribute("aria-expanded", "true");
+          await expect(app.lit.locator(".line")).toBeInViewport();
+        }
+        await app.press("End");
+        if (stats.turns > 0) await expect(page.locator(".row.last")).toBeInViewport();
+        await app.closeAll();
+      });
+    }
+  });
+}

@@ -1,0 +1,54 @@
+// The Overview, Changes and Compare tabs.
+
+import { expect, sample, test } from "./support/app.ts";
+import { Log } from "./support/log.ts";
+
+test("the Overview's marks lead to their places, and a price file gives an estimate", async ({ app, page }) => {
+  await app.open(new Log().turns(3).run("make", "it broke", { failed: true }).turns(3, 4));
+  await app.tab("Overview");
+  const marks = app.main.locator("svg a");
+  const addresses = await marks.evaluateAll((all) => all.map((mark) => mark.getAttribute("href")));
+  for (const [address, text] of [
+    ["#call=call-4", "it broke"],
+    ["#turn=5", "Turn 5"],
+    ["#seq=4", "Answer 1."],
+  ]) {
+    const index = addresses.findIndex((href) => href.split("&")[0] === address);
+    expect(index, address).toBeGreaterThanOrEqual(0);
+    await app.click(marks.nth(index));
+    await expect(app.lit).toContainText(text);
+    await expect(app.lit).toBeInViewport();
+    await page.goBack();
+    await expect(marks.first()).toBeAttached();
+    await app.settled();
+  }
+  await expect(app.main).not.toContainText("Estimated cost");
+  await app.open({ text: '{"model-a":{"input_cost_per_token":0.001,"output_cost_per_token":0.01}}' }, "prices.json");
+  // 13 model calls, each of 100 tokens in and 10 out.
+  await expect(app.main.locator(".insight-tiles")).toContainText(/Estimated cost\D*\$2\.60/);
+});
+
+test("Changes lists written files, and leads to each edit", async ({ app }) => {
+  await app.choose(sample);
+  await app.tab("Changes");
+  await expect(app.main).toContainText("2 files written, in 4 edits");
+  await app.click("sender.go");
+  await app.click(app.main.getByRole("link", { name: "Edit in turn 2" }));
+  await expect(app.lit).toContainText("sender.go");
+  await expect(app.lit).toBeInViewport();
+});
+
+test("Compare marks where two runs part", async ({ app, page }) => {
+  const run = (id: string, result: string) =>
+    new Log(id).prompt(`Test it`).run("ls", "same").run("make", result).reply("Done.");
+  await app.open(run("aaaaaaaa", "passed"), "a.jsonl");
+  await app.open(run("bbbbbbbb", "broke"), "b.jsonl");
+  await app.tab("Compare");
+  await app.main.locator("select").selectOption({ index: 1 });
+  await expect(app.main.locator(".compare-diff")).toHaveText([/broke[\s\S]*passed/]);
+  await app.click(app.main.locator(".compare-where a"));
+  await expect(app.lit).toContainText("broke");
+  await app.tab("Compare");
+  await app.click(app.sessions.filter({ has: page.locator("[aria-current=false]") }).locator("[data-act=close]"));
+  await expect(page.getByRole("tab", { selected: true })).toHaveText("Conversation");
+});

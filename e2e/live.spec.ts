@@ -1,0 +1,89 @@
+// A session that is still being written.
+
+import { appendFileSync, writeFileSync } from "node:fs";
+import { type App, test as base, expect, rundown } from "./support/app.ts";
+import { Log } from "./support/log.ts";
+import { rundownView, type Server } from "./support/servers.ts";
+
+const test = base.extend<{ watch: (how: string, path: string) => Promise<void> }>({
+  watch: async ({ blank: app }, use) => {
+    let server: Server | undefined;
+    await use(async (how, path) => {
+      if (how === "rundown view") server = await rundownView(path);
+      await app.visit(server?.url);
+      await (server ? expect(app.title).toBeVisible() : app.drop(path));
+      await app.settled();
+    });
+    await server?.stop();
+  },
+});
+
+async function expectTurns(app: App, count: number): Promise<void> {
+  await expect(app.page.locator("#summary p")).toContainText(` ${count} turn`);
+  await app.settled();
+}
+
+for (const how of ["rundown view", "a dropped file"]) {
+  test(`${how}: a log extends in place`, async ({ blank: app, page, watch }) => {
+    const log = new Log().turns(30);
+    const path = app.write("run/live.jsonl", log.take());
+    await watch(how, path);
+    await app.click(app.main.locator(".step .line").first());
+    const opened = app.main.getByText("output 1", { exact: true });
+    const box = await opened.boundingBox();
+    appendFileSync(path, log.prompt("Build it").start("Bash", { command: "make" }).take());
+    await expectTurns(app, 31);
+    expect(await opened.boundingBox()).toEqual(box);
+
+    await app.press("End");
+    await expect(app.main.locator(".tag.running")).toBeInViewport();
+    const rest = log.finish("built").turns(10, 32).take();
+    appendFileSync(path, rest.slice(0, -40));
+    await expectTurns(app, 41);
+    await expect(app.main.locator(".tag.running")).toHaveCount(0);
+    appendFileSync(path, rest.slice(-40));
+    await expect(app.main.getByText("Answer 41.")).toBeInViewport();
+    await expect(page.locator("#problems")).toBeEmpty();
+    expect((await app.save("#save")).bytes.toString()).toBe(rundown("export", path, "-o", "-").toString());
+
+    writeFileSync(path, new Log().prompt("A fresh start").reply("Indeed.").text);
+    await expectTurns(app, 1);
+    await expect(app.main).toContainText("Indeed.");
+    await expect(app.main).not.toContainText("Answer");
+    await expect(app.sessions).toHaveCount(1);
+  });
+
+  test(`${how}: a half-written store is waited for`, async ({ blank: app, page, watch }) => {
+    const messages = [
+      { role: "user", content: "One" },
+      { role: "assistant", content: "First answer", reasoning_content: "Deep thought" },
+    ];
+    const path = app.write("run/store.json", JSON.stringify({ messages }));
+    await watch(how, path);
+    await app.click("Thinking Deep thought");
+    messages.push({ role: "user", content: "Two" }, { role: "assistant", content: "Second answer" });
+    const whole = JSON.stringify({ messages }, null, 2);
+    writeFileSync(path, whole.slice(0, -20));
+    await expect(page.locator("#problems")).toContainText("being rewritten");
+    await expect(app.main).toContainText("First answer");
+    await app.click("Save Markdown");
+    await expect(page.locator("#failure")).toContainText("Nothing was saved");
+    writeFileSync(path, whole);
+    await expectTurns(app, 2);
+    await expect(app.main).toContainText("Second answer");
+    await expect(app.main.locator(".thought .line")).toHaveAttribute("aria-expanded", "true");
+    await expect(page.locator(".notices .banner:visible")).toHaveCount(0);
+  });
+}
+
+test("a lost connection is told of, and caught up with", async ({ blank: app, page, context, watch }) => {
+  const log = new Log().turns(2);
+  const path = app.write("run/live.jsonl", log.take());
+  await watch("rundown view", path);
+  await context.setOffline(true);
+  await expect(page.locator("#offline")).toBeVisible();
+  appendFileSync(path, log.turns(1, 3).take());
+  await context.setOffline(false);
+  await expectTurns(app, 3);
+  await expect(page.locator(".notices .banner:visible")).toHaveCount(0);
+});

@@ -1,0 +1,108 @@
+// Scrolling never jumps, however long the session.
+
+import { type App, expect, test } from "./support/app.ts";
+import { Log } from "./support/log.ts";
+
+// ROWS=1000000 tries the limit.
+const steps = Number(process.env.ROWS ?? 10_000);
+
+function oneLongTurn(): Log {
+  const log = new Log().prompt("Keep going");
+  for (let n = 1; n <= steps; n++) log.run(`echo ${n}`, "ok", { said: `Step ${n}.${"\n\nMore.".repeat(n % 3)}` });
+  return log.reply("All done.");
+}
+
+/** How far the rows on screen move in each frame while `action` runs. Null is a frame that shares no row with the last. */
+async function movement(app: App, action: () => Promise<unknown>): Promise<(number | null)[]> {
+  const recorder = await app.main.evaluateHandle((main) => {
+    const look = () =>
+      [...main.querySelectorAll<HTMLElement>(".row")]
+        .map((row) => [row.dataset.key, row.getBoundingClientRect()] as const)
+        .filter(([, box]) => box.bottom > main.getBoundingClientRect().top && box.top < innerHeight);
+    const recorder = { moves: [], running: true };
+    let before = new Map(look());
+    const frame = () => {
+      const now = look();
+      const [key, box] = now.find(([key]) => before.has(key)) ?? [];
+      recorder.moves.push(key ? before.get(key).top - box.top : null);
+      before = new Map(now);
+      if (recorder.running) requestAnimationFrame(frame);
+    };
+    requestAnimationFrame(frame);
+    return recorder;
+  });
+  await action();
+  return recorder.evaluate((recorder) => Object.assign(recorder, { running: false }).moves);
+}
+
+async function expectSmoothWheel(app: App, delta: number, notches: number): Promise<void> {
+  const moves = await movement(app, async () => {
+    for (let notch = 0; notch < notches; notch++) {
+      await app.page.mouse.wheel(0, delta);
+      await app.settled();
+    }
+    await app.settled();
+  });
+  expect(moves.filter((move) => move === null || move * Math.sign(delta) < -1)).toEqual([]);
+  expect(Math.abs(moves.reduce((sum, move) => sum + move) - delta * notches)).toBeLessThan(notches / 2);
+}
+
+test("by wheel, after a jump of the scrollbar, and on toggling", async ({ app, page }) => {
+  test.setTimeout(60_000 + steps);
+  await app.open(oneLongTurn());
+  const dragTo = async (fraction: number) => {
+    await app.main.evaluate(
+      (main, fraction) => main.scrollTo(0, fraction * (main.scrollHeight - main.clientHeight)),
+      fraction,
+    );
+    await app.settled();
+  };
+  await page.mouse.move(700, 400);
+  await expectSmoothWheel(app, 250, 20);
+  await expectSmoothWheel(app, -250, 20);
+  await expect(app.main.getByText("Keep going")).toBeInViewport();
+  await dragTo(0.5);
+  const middle = Number((await app.main.innerText()).match(/Step (\d+)\./)[1]);
+  expect(middle / steps).toBeCloseTo(0.5, 1);
+  await expectSmoothWheel(app, -250, 20);
+  await expectSmoothWheel(app, 250, 10);
+  const key = await page.evaluate(() => document.elementFromPoint(700, 400).closest<HTMLElement>(".row").dataset.key);
+  const line = app.main.locator(`[data-key="${key}"] .line`);
+  const { y } = await line.boundingBox();
+  for (const expanded of ["true", "false"]) {
+    await app.click(line);
+    await expect(line).toHaveAttribute("aria-expanded", expanded);
+    expect(Math.abs((await line.boundingBox()).y - y)).toBeLessThan(1.5);
+  }
+  await dragTo(1);
+  await expect(app.main.getByText("All done.")).toBeInViewport();
+  await expectSmoothWheel(app, -250, 15);
+  await dragTo(0);
+  await expect(app.main.getByText("Keep going")).toBeInViewport();
+});
+
+test("while the rest is still being read", async ({ app, page }) => {
+  const work = await app.pauseWork();
+  await page.setInputFiles("#open", app.write("long.jsonl", new Log().turns(4000).text));
+  await expect(app.main).toContainText("Question 1");
+  await page.mouse.move(700, 400);
+  await page.mouse.wheel(0, 900);
+  await expect.poll(() => app.main.evaluate((main) => main.scrollTop)).toBe(900);
+  const moves = await movement(app, () => work.resume().then(() => app.settled()));
+  expect(moves.filter((move) => move === null || Math.abs(move) > 1)).toEqual([]);
+});
+
+test("a 50 MB result is shown a piece at a time", async ({ app, page }) => {
+  await app.open(
+    new Log().prompt("Dump it").run("dump", `${"a line of the dump, 32 bytes lo\n".repeat(1_600_000)}the last line`),
+  );
+  await app.click(app.main.locator(".step .line"));
+  await expect(app.main.locator(".cut")).toContainText("of 51,200,013 characters");
+  await app.click("Show all");
+  await app.press("End");
+  await expect(page.locator(".row.last")).toContainText("the last line");
+  await expect(page.locator(".row.last")).toBeInViewport();
+  expect(await app.main.evaluate((main) => main.textContent.length)).toBeLessThan(200_000);
+  await app.click("Collapse all");
+  await expect(app.main.getByText("Dump it")).toBeInViewport();
+});

@@ -24,7 +24,7 @@ var (
 		"compare":      func(v *Viewer, a Action) { v.compareWith(v.entry(a.Arg)) },
 		"save":         func(v *Viewer, a Action) { v.save(a.Arg) },
 		"preview":      func(v *Viewer, a Action) { v.previewExport(a.Arg) },
-		"preview-stop": func(v *Viewer, _ Action) { v.previewing.stop() },
+		"preview-stop": func(v *Viewer, _ Action) { v.stopPreview() },
 	}
 	readingActions = map[string]func(*reading, Action){
 		"tab":            func(r *reading, a Action) { r.showTab(a.Arg) },

@@ -21,23 +21,21 @@ func (v *Viewer) openSample() {
 const maxPriceCandidates = 16
 
 // readPrices looks for a price table among the named files.
-func (v *Viewer) readPrices(names []string) bool {
+func (v *Viewer) readPrices(names []string) (found bool, err error) {
 	tree := source.NewTree(v.files)
 	for _, name := range names[:min(len(names), maxPriceCandidates)] {
 		file, err := tree.Open(name)
 		if err != nil {
 			continue // the catalog has reported it
 		}
-		var prices *insight.Prices
+		defer func() { _ = file.Close() }() // nothing was written
 		if insight.IsPriceFile(file.AppendSpan(nil, 0, 64<<10)) {
-			if prices, err = insight.ReadPrices(file); err != nil {
-				v.failure = sentence(err)
+			prices, err := insight.ReadPrices(file)
+			if err == nil {
+				v.prices = prices
 			}
-		}
-		if _ = file.Close(); prices != nil {
-			v.prices = prices
-			return true
+			return err == nil, err
 		}
 	}
-	return false
+	return false, nil
 }

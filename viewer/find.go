@@ -43,14 +43,14 @@ func (r *reading) runSearch(query string, goToFirst bool) {
 	r.search, r.searched, r.done = s, r.view.Tree, false
 	reported := -1
 	finished := r.v.searchTree(ctx, s, r.searched, func() {
+		if s.Count != reported {
+			reported = s.Count
+			r.v.update.Search = &SearchState{Query: query, Count: s.Count}
+		}
 		if s.Count > 0 && goToFirst {
 			goToFirst = false
 			r.moveMatch(1)
 			r.v.yield()
-		}
-		if s.Count != reported {
-			reported = s.Count
-			r.v.update.Search = &SearchState{Query: query, Count: s.Count}
 		}
 	})
 	if finished {
@@ -101,7 +101,7 @@ func (v *Viewer) searchAll() {
 	if strings.TrimSpace(v.filter) == "" {
 		return
 	}
-	ctx := v.searching.restart(context.Background())
+	ctx := v.searching.restart(v.ctx)
 	entries := v.sorted()
 	v.matches, v.unsearched = map[*renderer.Entry]int{}, len(entries)
 	for _, e := range entries {

@@ -34,17 +34,21 @@ type library struct {
 	drops   int
 	numbers []*renderer.Entry // for the buttons of the list
 	prices  *insight.Prices
+	ctx     context.Context // ends when all is closed
+	cancel  context.CancelFunc
 
 	sessionList
 }
 
 func (l *library) reset() {
 	if l.catalog != nil {
+		l.cancel()
 		_ = l.catalog.Close() // nothing was written
 	}
-	l.searching.stop()
+	order := l.order
 	*l = library{files: &source.Files{}, catalog: &renderer.Catalog{}, paths: map[int]string{}, watched: map[string]bool{}}
-	l.listLimit, l.listChanged = listStep, true
+	l.order, l.listLimit, l.listChanged = order, listStep, true
+	l.ctx, l.cancel = context.WithCancel(context.Background())
 }
 
 func (l *library) entry(number string) *renderer.Entry {
@@ -63,22 +67,29 @@ func (l *library) numberOf(e *renderer.Entry) int {
 	return n
 }
 
-// store puts files in the library and returns their names. Files whose names are
-// taken go in a folder of their own: every Copilot session is "events.jsonl".
+// store puts files in the library and returns their names. If a name is taken,
+// they all go in a folder of their own: every Copilot session is "events.jsonl".
 func (l *library) store(files []File) (names []string) {
 	taken := func(name string) bool {
 		_, err := fs.Stat(l.files, name)
 		return err == nil
 	}
+	freshFolder := func() string {
+		for l.drops++; taken(strconv.Itoa(l.drops + 1)); {
+			l.drops++
+		}
+		return strconv.Itoa(l.drops+1) + "/"
+	}
 	folder := ""
+	if slices.ContainsFunc(files, func(f File) bool { return l.paths[f.Source] == "" && taken(f.Path) }) {
+		folder = freshFolder()
+	}
 	for _, f := range files {
 		name, known := l.paths[f.Source]
 		if !known {
-			for taken(folder + f.Path) {
-				l.drops++
-				folder = strconv.Itoa(l.drops+1) + "/"
+			if name = folder + f.Path; taken(name) {
+				name = freshFolder() + f.Path
 			}
-			name = folder + f.Path
 		}
 		name = l.files.Add(name, f.Data, f.Size, f.Modified)
 		l.paths[f.Source], l.watched[name], names = name, f.Watched, append(names, name)
@@ -106,7 +117,13 @@ func (v *Viewer) openNames(names []string, id string) {
 	v.listChanged = true
 	added := &renderer.Catalog{Problems: v.catalog.Problems[problems:], Others: v.catalog.Others[others:]}
 	added.Entries = v.replaceRepeats(before)
-	pricesRead := len(added.Others) > 0 && v.readPrices(names)
+	pricesRead := false
+	if len(added.Others) > 0 {
+		var err error
+		if pricesRead, err = v.readPrices(names); err != nil {
+			added.Problems = append([]error{err}, added.Problems...)
+		}
+	}
 	switch {
 	case len(added.Entries) > 0:
 		if len(added.Problems) > 0 {
@@ -124,14 +141,8 @@ func (v *Viewer) openNames(names []string, id string) {
 			v.reading.invalidate()
 			v.reading.showTab("overview")
 		}
-	case v.reading == nil:
-		v.fail(added.WhyEmpty())
-	case !v.complete():
-		if len(added.Problems)+len(added.Others) > 0 {
-			v.fail(added.WhyEmpty())
-		} else {
-			v.dismiss()
-		}
+	default:
+		v.complete(added)
 	}
 }
 
@@ -156,7 +167,7 @@ func (v *Viewer) replaceRepeats(before []*renderer.Entry) (added []*renderer.Ent
 	var repeated []*renderer.Entry
 	for _, e := range v.catalog.Entries {
 		if !old[e] {
-			if added = append(added, e); earlier[identify(e)] != nil {
+			if added = append(added, e); continues(e, earlier[identify(e)]) {
 				repeated = append(repeated, earlier[identify(e)])
 			}
 		}
@@ -165,31 +176,43 @@ func (v *Viewer) replaceRepeats(before []*renderer.Entry) (added []*renderer.Ent
 	return added
 }
 
-// complete opens the session again, and says whether the new files filled a gap in it.
-func (v *Viewer) complete() bool {
-	r := v.reading
-	records, missing := r.session.RecordCount(), slices.Clone(r.session.Missing)
-	if !r.ready {
-		v.open(r.entry)
-		return true
+// continues says whether e is a later state of earlier, which has its id and file name.
+// Without times, the id is only made from the prompt, which two runs may share.
+func continues(e, earlier *renderer.Entry) bool {
+	return earlier != nil && e.Created == earlier.Created && e.Updated >= earlier.Updated && (e.Created != 0 || e.Size == earlier.Size)
+}
+
+// complete takes in files that added no session. They may fill a gap in the shown one.
+func (v *Viewer) complete(added *renderer.Catalog) {
+	refused := len(added.Problems)+len(added.Others) > 0
+	r, filled := v.whenReady(), false
+	if r != nil && (!refused || len(r.session.Missing) > 0) {
+		records, missing := r.session.RecordCount(), r.session.Missing
+		if v.reopen(r.entry) == nil && v.reading == r {
+			filled = r.session.RecordCount() != records || !slices.Equal(r.session.Missing, missing)
+		}
 	}
-	if v.reopen(r.entry) != nil {
-		return false
+	switch {
+	case v.reading != r: // the user has moved on
+	case filled:
+		v.update.Toast = "Added to this session."
+		v.dismiss()
+	case refused || r == nil:
+		v.fail(added.WhyEmpty())
+	default:
+		v.update.Toast = "Nothing new was found for this session."
+		v.dismiss()
 	}
-	if r = v.reading; r == nil || r.session.RecordCount() == records && slices.Equal(r.session.Missing, missing) {
-		return false
-	}
-	v.update.Toast = "Added to this session."
-	v.dismiss()
-	return true
 }
 
 // dismiss clears the last failure.
 func (v *Viewer) dismiss() {
 	switch v.failure = ""; {
+	case v.awaited != nil:
+		v.setState("loading")
 	case v.reading == nil:
 		v.setState("idle")
-	case v.reading.ready:
+	default:
 		v.setState("ready")
 	}
 }
@@ -214,17 +237,19 @@ func (v *Viewer) closeEntry(e *renderer.Entry) {
 	switch entries := v.catalog.Entries; {
 	case len(entries) == 0:
 		v.closeAll()
-	case v.reading == nil || v.reading.entry == e:
-		v.open(entries[len(entries)-1])
-	case v.reading.other != nil && v.reading.other.Entry() == e:
-		v.compareWith(nil)
+	case v.awaited == e || v.reading != nil && v.reading.entry == e:
+		v.choose(entries[len(entries)-1])
+	case v.reading != nil:
+		v.reading.forgetOther(e)
 	}
 }
 
 func (v *Viewer) closeAll() {
-	v.opening.stop()
-	v.closeReading()
+	v.stopReading()
+	given := v.paths
 	v.library.reset()
-	v.host.Release()
+	for source := range given {
+		v.host.Release(source)
+	}
 	v.dismiss()
 }

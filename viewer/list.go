@@ -49,6 +49,9 @@ func (v *Viewer) sorted() []*renderer.Entry {
 // listed returns the sessions that pass the filter, in the chosen order.
 func (v *Viewer) listed() []*renderer.Entry {
 	words := strings.Fields(strings.ToLower(v.filter))
+	if len(v.catalog.Entries) < 2 { // the filter is not shown then
+		words = nil
+	}
 	return slices.DeleteFunc(v.sorted(), func(e *renderer.Entry) bool {
 		if len(words) == 0 || v.matches[e] > 0 {
 			return false

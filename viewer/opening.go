@@ -18,10 +18,10 @@ const (
 
 // open shows a session's first rows at once, and the rest as it is read.
 func (v *Viewer) open(e *renderer.Entry) {
-	ctx := v.opening.restart(context.Background())
-	v.closeReading()
+	v.stopReading()
+	ctx := v.opening.restart(v.ctx)
 	v.setState("loading")
-	v.listChanged = true
+	v.awaited = e
 	var r *reading
 	show := func(s *renderer.Session) {
 		if r == nil {
@@ -54,9 +54,10 @@ func (v *Viewer) open(e *renderer.Entry) {
 			_ = s.Close()
 		}
 	case err != nil:
-		v.closeReading()
+		v.stopReading()
 		v.fail(err)
 	default:
+		v.awaited = nil
 		show(s)
 		r.settle()
 		v.setState("ready")
@@ -69,17 +70,33 @@ func (v *Viewer) open(e *renderer.Entry) {
 
 func (v *Viewer) cancelOpening() {
 	if v.state == "loading" {
-		v.opening.stop()
-		v.closeReading()
+		v.stopReading()
 		v.dismiss()
 	}
 }
 
-func (v *Viewer) closeReading() {
+// stopReading closes the session that is shown or being opened.
+func (v *Viewer) stopReading() {
+	v.opening.stop()
+	v.stopPreview()
+	v.awaited, v.listChanged = nil, true
 	if r := v.reading; r != nil {
-		v.reading, v.listChanged = nil, true
+		v.reading, v.address = nil, ""
 		r.close()
 	}
+}
+
+// whenReady waits for the session that is being opened, and returns nil if that
+// fails or another takes its place.
+func (v *Viewer) whenReady() *reading {
+	awaited := v.awaited
+	for awaited != nil && v.awaited == awaited {
+		v.yield()
+	}
+	if r := v.reading; r != nil && r.ready && (awaited == nil || r.session.Entry() == awaited) {
+		return r
+	}
+	return nil
 }
 
 // reopen reads the shown session afresh. The old one stays on screen until then,
@@ -90,6 +107,13 @@ func (v *Viewer) reopen(e *renderer.Entry) error {
 	s, err := v.read(ctx, e)
 	if err != nil {
 		return err
+	}
+	for r.exports > 0 && ctx.Err() == nil {
+		v.yield()
+	}
+	if ctx.Err() != nil {
+		_ = s.Close()
+		return ctx.Err()
 	}
 	_ = r.session.Close() // nothing was written
 	r.replace(e, s)
@@ -111,7 +135,7 @@ func (v *Viewer) read(ctx context.Context, e *renderer.Entry) (*renderer.Session
 // Refresh takes in files that have changed or appeared, and extends the shown session in place.
 func (v *Viewer) Refresh(files []File) {
 	v.run(func() {
-		for v.state == "loading" || v.saving > 0 {
+		for v.state == "loading" || v.awaited != nil || v.saving > 0 {
 			v.yield()
 		}
 		names := v.store(files)
@@ -140,13 +164,13 @@ func (v *Viewer) follow(r *reading) {
 	if r.stale = r.stale || change == format.Rewritten || r.session.Err() != nil; !r.stale && change == format.Unchanged {
 		return
 	}
-	r.view.Running, v.update.Grew = true, true
-	if !r.stale {
+	if r.view.Running = true; !r.stale {
+		v.update.Grew = true
 		r.layOut(r.session)
 		r.settle()
 		r.survey()
-	} else if current != nil && v.reopen(current) == nil {
-		v.failure = ""
+	} else if current != nil && v.reopen(current) == nil && v.reading == r {
+		v.dismiss()
 	}
 }
 

@@ -24,6 +24,7 @@ type reading struct {
 	other   *renderer.Session // the one that it is compared with
 	ready   bool              // all of it has been read
 	stale   bool              // its file has been rewritten
+	exports int               // how many are being written from it
 	ctx     context.Context   // ends when it is closed
 	cancel  context.CancelFunc
 
@@ -32,10 +33,10 @@ type reading struct {
 	tabs
 	finder
 
-	figures   transcript.Figures
-	outlineAt int // the turn that the outline is centred on
-	outline   markup.HTML
-	surveying job
+	figures              transcript.Figures
+	outlineAt            int // the turn that the outline is centred on
+	outline              markup.HTML
+	surveying, comparing job
 }
 
 // recentlyWritten is how long after its last change a watched session counts as running.
@@ -54,15 +55,22 @@ func (v *Viewer) newReading(e *renderer.Entry) *reading {
 func (r *reading) replace(e *renderer.Entry, s *renderer.Session) {
 	r.entry, r.stale, r.texts, r.sheets = e, false, &sheet.Texts{}, nil
 	r.layOut(s)
+	r.v.update.Grew = r.view.Running
 }
 
 func (r *reading) close() {
 	r.cancel()
-	if r.ready { // until then, it is closed by what is reading it
-		_ = r.session.Close() // nothing was written
-	}
+	r.release()
 	if r.other != nil {
 		_ = r.other.Close()
+	}
+}
+
+// release closes the files once the reading is closed and its last export is written.
+// Before it is ready, they are closed by what is reading them.
+func (r *reading) release() {
+	if r.ready && r.ctx.Err() != nil && r.exports == 0 {
+		_ = r.session.Close() // nothing was written
 	}
 }
 
@@ -108,6 +116,7 @@ func (r *reading) survey() {
 
 func (r *reading) setMode(mode conversation.Mode) {
 	r.view.SetMode(mode)
+	r.sheetOf(conversationTab).CutAgain()
 	r.redraw()
 }
 

@@ -109,6 +109,9 @@ func (r *reading) drawProblems() markup.HTML {
 		return ""
 	}
 	notes := slices.Concat(r.session.Omitted, r.session.Problems())
+	if r.stale {
+		notes = slices.Insert(notes, 0, "The file is being rewritten. This will catch up when it is whole.")
+	}
 	switch len(notes) {
 	case 0:
 		return ""

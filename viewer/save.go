@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/url"
 	"strconv"
@@ -17,11 +18,8 @@ import (
 // optionsOf reads the export dialog's form, with the data of the button that was pressed.
 func (v *Viewer) optionsOf(form url.Values) (o renderer.Options, err error) {
 	o.Format, o.Full, o.Shell = form.Get("export"), form.Has("full"), v.host.Shell
-	if form.Has("turn") {
-		if o.Turn, _ = strconv.Atoi(form.Get("turn")); o.Turn == 0 {
-			o.Turn = -1 // out of range, where 0 would mean every turn
-		}
-	}
+	o.TurnGiven = form.Has("turn")
+	o.Turn, _ = strconv.Atoi(form.Get("turn")) // 0 is out of range
 	o.HideThinking = v.reading != nil && v.reading.view.Settings.HideThinking
 	o.Share = share.Options{KeepSecrets: form.Has("keep-secrets"), NoThinking: form.Has("no-thinking"), NoToolOutput: form.Has("no-tool-output")}
 	for line := range strings.Lines(form.Get("redact")) {
@@ -49,78 +47,83 @@ func (p *paced) Write(data []byte) (int, error) {
 	return p.Writer.Write(data)
 }
 
-// whenReady waits for the shown session to be read, and returns nil if it never is.
-func (v *Viewer) whenReady() *reading {
-	for v.state == "loading" {
-		v.yield()
-	}
-	if v.reading == nil || !v.reading.ready {
-		return nil
-	}
-	return v.reading
-}
-
+// save goes on when another session is chosen, and stops only when all are closed.
 func (v *Viewer) save(encoded string) {
 	form, _ := url.ParseQuery(encoded) // the page encoded it
-	v.previewing.stop()
-	o, err := v.optionsOf(form)
-	ctx := context.Background()
-	var s *renderer.Session
-	if e := v.entry(form.Get("session")); err == nil && e != nil {
-		if s, err = v.read(ctx, e); err == nil {
-			defer func() { _ = s.Close() }() // nothing was written to it
-		}
-	} else if r := v.whenReady(); r != nil {
-		s, ctx = r.session, r.ctx
-	}
-	if err == nil && s != nil {
-		err = v.download(ctx, s, o)
-	}
-	if err != nil && ctx.Err() == nil {
-		v.failure = "Nothing was saved: " + sentence(err)
+	v.stopPreview()
+	ctx, file := v.ctx, v.host.NewDownload()
+	saved, summary, err := v.export(ctx, file, form)
+	switch {
+	case ctx.Err() != nil:
+	case err != nil:
+		v.failure = notSaved + sentence(err)
 		v.exportPreview = markup.F(`<p class="warning">%s</p>`, v.failure)
+	default:
+		file.Save(saved.Name, saved.MediaType)
+		v.update.Toast, v.exportPreview = "Saved "+saved.Name, summary
+		if strings.HasPrefix(v.failure, notSaved) {
+			v.failure = ""
+		}
 	}
 }
 
-func (v *Viewer) download(ctx context.Context, s *renderer.Session, o renderer.Options) error {
-	v.saving++
-	defer func() { v.saving-- }()
-	file := v.host.NewDownload()
-	saved, err := renderer.ExportFile(&paced{Writer: file, v: v, ctx: ctx}, s, o)
-	if err == nil {
-		file.Save(saved.Name, saved.MediaType)
-		v.update.Toast = "Saved " + saved.Name
-	}
-	return err
-}
+const notSaved = "Nothing was saved: "
 
 // previewExport runs an export to nowhere, to learn its size and its secrets.
 func (v *Viewer) previewExport(encoded string) {
-	r := v.whenReady()
-	if r == nil {
-		return
-	}
-	ctx := v.previewing.restart(r.ctx)
 	form, _ := url.ParseQuery(encoded) // the page encoded it
-	o, err := v.optionsOf(form)
-	var found []secrets.Finding
-	o.Replaced = func(findings []secrets.Finding) { found = findings }
-	nowhere := &paced{Writer: io.Discard, v: v, ctx: ctx}
-	var saved renderer.Saved
-	if err == nil {
-		v.exportPreview = `<p class="facts">Working out the size and looking for secrets…</p>`
-		v.flush()
-		v.saving++
-		saved, err = renderer.ExportFile(nowhere, r.session, o)
-		v.saving--
-	}
+	ctx := v.previewing.restart(v.ctx)
+	v.exportPreview = `<p class="facts">Working out the size and looking for secrets…</p>`
+	v.flush()
+	_, summary, err := v.export(ctx, io.Discard, form)
 	switch {
 	case ctx.Err() != nil:
 	case err != nil:
 		v.exportPreview = markup.F(`<p class="warning">%s</p>`, sentence(err))
 	default:
-		v.exportPreview = drawPreview(saved, nowhere.size, found, saved.Verbatim || o.Share.KeepSecrets)
+		v.exportPreview = summary
 	}
+}
+
+func (v *Viewer) stopPreview() {
+	v.previewing.stop()
+	v.exportPreview = ""
+}
+
+// export writes the session that the form names, or else the shown one.
+func (v *Viewer) export(ctx context.Context, w io.Writer, form url.Values) (saved renderer.Saved, summary markup.HTML, err error) {
+	o, err := v.optionsOf(form)
+	if err != nil {
+		return saved, "", err
+	}
+	s, done, err := v.borrow(ctx, v.entry(form.Get("session")))
+	if err != nil {
+		return saved, "", err
+	}
+	v.saving++
+	defer func() { v.saving--; done() }()
+	var found []secrets.Finding
+	o.Replaced = func(findings []secrets.Finding) { found = findings }
+	out := &paced{Writer: w, v: v, ctx: ctx}
+	saved, err = renderer.ExportFile(out, s, o)
+	return saved, drawPreview(saved, out.size, found, saved.Verbatim || o.Share.KeepSecrets), err
+}
+
+// borrow keeps a session open until done is called: that of e, or the shown one if e is nil.
+func (v *Viewer) borrow(ctx context.Context, e *renderer.Entry) (s *renderer.Session, done func(), err error) {
+	if e != nil {
+		s, err = v.read(ctx, e)
+		return s, func() { _ = s.Close() }, err // nothing was written to it
+	}
+	r := v.whenReady()
+	switch {
+	case r == nil:
+		return nil, nil, errors.New("the session was closed before all of it had been read")
+	case r.stale:
+		return nil, nil, errors.New("the session's file is being rewritten; try again in a moment")
+	}
+	r.exports++
+	return r.session, func() { r.exports--; r.release() }, nil
 }
 
 const listedSecrets = 8

@@ -131,11 +131,12 @@ func (v *Viewer) compareWith(e *renderer.Entry) {
 	if r == nil || !r.ready {
 		return
 	}
+	ctx := r.comparing.restart(r.ctx)
 	var other *renderer.Session
 	if e != nil {
 		var err error
-		if other, err = v.read(r.ctx, e); err != nil {
-			if r.ctx.Err() == nil {
+		if other, err = v.read(ctx, e); err != nil {
+			if ctx.Err() == nil {
 				v.failure = sentence(err)
 			}
 			return
@@ -145,6 +146,18 @@ func (v *Viewer) compareWith(e *renderer.Entry) {
 		_ = r.other.Close() // nothing was written
 	}
 	r.other = other
+	delete(r.filled, compareTab)
+	r.redraw()
+}
+
+// forgetOther takes a session that has been closed out of the Compare tab.
+func (r *reading) forgetOther(e *renderer.Entry) {
+	if r.other != nil && r.other.Entry() == e {
+		r.v.compareWith(nil)
+	}
+	if r.tab == compareTab && len(r.v.catalog.Entries) < 2 {
+		r.tab = conversationTab
+	}
 	delete(r.filled, compareTab)
 	r.redraw()
 }

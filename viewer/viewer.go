@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rundown/rundown/renderer"
 	"github.com/rundown/rundown/viewer/markup"
 	"github.com/rundown/rundown/viewer/sheet"
 )
@@ -22,8 +23,8 @@ type Host interface {
 	Shell() (string, error)
 	// NewDownload starts a file.
 	NewDownload() Download
-	// Release says that no file that was given is needed any more.
-	Release()
+	// Release says that the file with this Source is not needed any more.
+	Release(source int)
 }
 
 // Download is a file on its way to the user.
@@ -79,8 +80,9 @@ type Viewer struct {
 	address string // a place to go to once a session is ready
 
 	opening, previewing job
+	awaited             *renderer.Entry // the one that is being opened
 	exportPreview       markup.HTML
-	saving              int
+	saving              int // how many exports are being written
 
 	update  Update
 	sent    map[string]markup.HTML
@@ -121,14 +123,14 @@ func (v *Viewer) run(body func()) {
 	defer v.mutex.Unlock()
 	defer func() {
 		if cause := recover(); cause != nil {
-			v.closeReading()
+			v.stopReading()
 			v.fail(fmt.Errorf("there is a fault in Rundown, and the session was closed: %v", cause))
 		}
 		v.flush()
 	}()
 	v.yielded = time.Now()
 	body()
-	if r := v.reading; r != nil && r.ready {
+	if r := v.reading; r != nil && r.ready && !r.stale {
 		if err := r.session.Err(); err != nil {
 			v.failure = sentence(err)
 		}
@@ -162,7 +164,7 @@ func (v *Viewer) flush() {
 }
 
 // slice is how long work goes on before the page's messages get a turn.
-const slice = 10 * time.Millisecond
+var slice = 10 * time.Millisecond
 
 // pace is called often in long work. It returns an error when the work is to stop.
 // Anything may have changed by the time that it returns.

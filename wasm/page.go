@@ -41,7 +41,7 @@ func (page) Shell() (string, error) {
 
 func (page) NewDownload() viewer.Download { return download{worker.Call("newDownload")} }
 
-func (page) Release() { worker.Call("release") }
+func (page) Release(source int) { store.Call("forget", source) }
 
 type download struct{ js.Value }
 

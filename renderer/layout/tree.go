@@ -39,6 +39,19 @@ type Key struct {
 	Kind    Kind
 }
 
+// Numbered is a Key that holds for another reading of the same file.
+type Numbered struct {
+	seq int
+	key Key
+}
+
+// Numbered names the key's record by its number.
+func (k Key) Numbered() Numbered {
+	seq := k.record.Number()
+	k.record = nil
+	return Numbered{seq, k}
+}
+
 // Kind says how a node is drawn.
 type Kind uint8
 

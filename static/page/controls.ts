@@ -51,7 +51,11 @@ function showSidebar(show: boolean): void {
 
 export function handleKeys(act: Act, screen: Screen, scroller: Scroller): void {
   const search = byId<HTMLInputElement>("search");
-  const fromRow = (name: string) => () => act(name, "", screen.currentRow()?.dataset.key);
+  // Each of several quick presses starts from where the one before it ended.
+  let moves: Promise<unknown> = Promise.resolve();
+  const fromRow = (name: string) => () => {
+    moves = moves.then(() => act(name, "", screen.currentRow()?.dataset.key)).then(() => scroller.drawn());
+  };
   const keys: Record<string, () => unknown> = {
     j: fromRow("next-turn"),
     k: fromRow("previous-turn"),
@@ -69,7 +73,7 @@ export function handleKeys(act: Act, screen: Screen, scroller: Scroller): void {
     const command = event.ctrlKey || event.metaKey;
     if (document.querySelector("dialog[open]") || event.isComposing) return;
     let action: (() => unknown) | undefined;
-    if (command && event.key === "f") action = screen.sheet ? keys["/"] : undefined;
+    if (command && event.key.toLowerCase() === "f") action = screen.sheet ? keys["/"] : undefined;
     else if (event.target === search && event.key === "Enter") action = keys[event.shiftKey ? "N" : "n"];
     else if (event.target === search && event.key === "Escape") action = () => byId("main").focus();
     else if (event.target === byId("filter") && event.key === "Enter") action = () => act("search-all");

@@ -14,6 +14,8 @@ export class Engine {
   private asked = new Map<number, (rows?: Rows) => void>();
   private lastId = 0;
   private hasAnswered = false;
+  /** Why the module cannot be started at all. */
+  private fatal: string | undefined;
 
   constructor(private listener: Listener) {
     this.worker = this.start();
@@ -21,6 +23,10 @@ export class Engine {
 
   /** Resolves when the worker has finished with the request. */
   ask(asking: Asking): Promise<Rows | undefined> {
+    if (this.fatal !== undefined) {
+      this.listener.crash(this.fatal);
+      return Promise.resolve(undefined);
+    }
     const id = ++this.lastId;
     this.send({ ...asking, id });
     return new Promise((resolve) => this.asked.set(id, resolve));
@@ -74,6 +80,7 @@ export class Engine {
     this.asked.clear();
     // One that never started would only fail again.
     if (this.hasAnswered) this.worker = this.start();
+    else this.fatal = cause;
     this.hasAnswered = false;
     this.listener.crash(cause);
   }

@@ -13,10 +13,9 @@ const root = document.documentElement;
 
 /** Counts what is under way, for `<html data-busy>`. */
 let pending = 0;
-async function whileBusy(work: Promise<unknown>): Promise<void> {
+function whileBusy<T>(work: Promise<T>): Promise<T> {
   root.toggleAttribute("data-busy", ++pending > 0);
-  await work;
-  root.toggleAttribute("data-busy", --pending > 0);
+  return work.finally(() => root.toggleAttribute("data-busy", --pending > 0));
 }
 
 const engine = new Engine({
@@ -37,18 +36,15 @@ const scroller = new Scroller(
   byId("main"),
   byId("spacer"),
   byId("rows"),
-  (query) => engine.ask({ type: "rows", ...query }),
+  (query) => whileBusy(engine.ask({ type: "rows", ...query })),
   () => screen.rowsChanged(),
 );
 const screen: Screen = new Screen(scroller, act);
 
 const sink: FileSink = {
-  expect() {
-    byId("trouble").replaceChildren();
-    screen.setState("loading");
-  },
-  open: (files, session = "") => void engine.ask({ type: "open", files, session }),
-  refresh: (files) => engine.ask({ type: "refresh", files }),
+  expect: () => screen.setState("loading"),
+  open: (files, session = "") => void whileBusy(engine.ask({ type: "open", files, session })),
+  refresh: (files) => whileBusy(engine.ask({ type: "refresh", files })),
   fail: (message) => screen.fail(message),
   connection(isUp) {
     byId("offline").hidden = isUp;

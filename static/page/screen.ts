@@ -23,6 +23,7 @@ export class Screen {
   setState(state: string): void {
     this.stateChanges++;
     root.dataset.state = state;
+    if (state === "loading") byId("trouble").replaceChildren();
     byId<HTMLProgressElement>("progress").removeAttribute("value");
   }
 
@@ -30,19 +31,20 @@ export class Screen {
   fail(message: string): void {
     const banner = Object.assign(document.createElement("p"), { className: "banner", textContent: message });
     byId("trouble").replaceChildren(banner);
+    document.querySelector<HTMLDialogElement>("dialog[open]")?.close();
     this.setState("error");
   }
 
   async apply(update: Update): Promise<void> {
     const follow = update.grew && this.scroller.isAtEnd;
     const search = update.search;
-    if (update.state === "loading") this.setState("loading");
+    // A small file is ready in one update.
+    if (update.state === "loading" || (update.state === "ready" && !this.sheet)) this.setState("loading");
     if (update.progress) byId<HTMLProgressElement>("progress").value = update.progress;
     if (update.title) document.title = `${update.title} · Rundown`;
     if (update.toast) toast(update.toast);
     if (update.copy) void copy(update.copy);
     if (update.address) history.replaceState(null, "", update.address);
-    if (search) this.query = search.query;
     for (const [id, html] of Object.entries(update.regions)) {
       keepingFocus(
         () => byId(id),
@@ -53,6 +55,10 @@ export class Screen {
     }
     if (search) Object.assign(byId("hits").dataset, { count: search.count, done: search.done });
     const switched = this.switchTo(update.sheet);
+    if (search) this.query = search.query;
+    // A search can also start from the list of sessions.
+    if (search && document.activeElement !== byId("search")) byId<HTMLInputElement>("search").value = search.query;
+    if (update.regions.sessions === "") byId<HTMLInputElement>("filter").value = "";
     const changes = update.state ? ++this.stateChanges : 0;
     if (update.goTo || follow) await this.scroller.goTo(update.goTo || "end");
     else if (update.redraw || switched) await this.scroller.redraw();
@@ -72,6 +78,10 @@ export class Screen {
       this.positions.clear();
       this.query = "";
       byId<HTMLInputElement>("search").value = "";
+      // So that the keys that scroll work at once.
+      if (sheet && !document.activeElement?.closest("#sessions, .list-controls")) {
+        byId("main").focus({ preventScroll: true, focusVisible: false });
+      }
     }
     if (!sheet) document.title = "Rundown";
     root.toggleAttribute("data-session", sheet !== "");

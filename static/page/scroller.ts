@@ -12,6 +12,8 @@ const BATCH = 24;
 /** In screens, beyond each edge of the screen. */
 const DRAW_AHEAD = 2.5;
 const KEEP_AHEAD = 5;
+/** How far gradual scrolling may outrun the drawing before it counts as a jump. */
+const CATCH_UP = 15;
 const PAUSE_MS = 200;
 /** Room left above a row that is gone to. */
 const MARGIN = 12;
@@ -35,6 +37,7 @@ export class Scroller {
   private stale = false;
   private working: Promise<void> | undefined;
   private pauseTimer = 0;
+  private lastScrollTop = 0;
   /** Where the first row on screen was last seen, measured from the top of the block. */
   private seen: { row: HTMLElement; top: number } | undefined;
 
@@ -69,6 +72,11 @@ export class Scroller {
     else if (target === "end") this.target = target;
     else this.target = typeof target === "string" ? { key: target, offset: MARGIN } : target;
     return this.work();
+  }
+
+  /** Resolves when all that has been asked for is on screen. */
+  async drawn(): Promise<void> {
+    while (this.working) await this.working;
   }
 
   /** The first row on screen. */
@@ -233,7 +241,7 @@ export class Scroller {
     const perRow = Math.min(this.rowHeight, MAX_HEIGHT / Math.max(this.count, 1));
     // Undrawn rows always get some room, however far the list has been scaled down.
     const room = (rows: number) => Math.round(Math.max(rows * perRow, Math.min(rows * this.rowHeight, 20 * screen)));
-    const ideal = room(this.first);
+    const ideal = Math.max(room(this.first), -above);
     let top = this.viewport.scrollTop - above;
     if (estimate || (this.first === 0 ? Math.abs(top) >= 1 : top < Math.min(ideal, screen) / 2)) top = ideal;
     this.blockTop = this.first === 0 ? 0 : top;
@@ -241,6 +249,7 @@ export class Scroller {
     const after = this.end < this.count ? Math.max(room(this.count - this.end), above + screen - height) : 0;
     this.spacer.style.height = `${this.blockTop + height + after}px`;
     if (Math.abs(this.above() - above) >= 0.5) this.viewport.scrollTop = this.blockTop + above;
+    this.lastScrollTop = this.viewport.scrollTop;
     this.remember();
   }
 
@@ -259,8 +268,12 @@ export class Scroller {
   private scrolled(): void {
     const screen = this.viewport.clientHeight;
     const range = this.viewport.scrollHeight - screen;
-    if (this.count > 0 && (this.above() < -2 * screen || this.below() < -2 * screen)) {
-      const fraction = this.viewport.scrollTop / Math.max(range, 1);
+    const fraction = this.viewport.scrollTop / Math.max(range, 1);
+    const leapt = Math.abs(this.viewport.scrollTop - this.lastScrollTop) > 2 * screen;
+    const beyond = -Math.min(this.above(), this.below()) / screen;
+    const atEdge = fraction === 0 || fraction > 0.9999;
+    this.lastScrollTop = this.viewport.scrollTop;
+    if (this.count > 0 && (beyond > CATCH_UP || (leapt && beyond > (atEdge ? 0 : 2)))) {
       this.target = fraction > 0.9999 ? "end" : { index: Math.floor(fraction * this.count), offset: 0 };
     }
     this.remember();

@@ -46,7 +46,6 @@ const rundownWorker = {
       save: (name: string, type: string) => post({ type: "download", name, blob: new Blob(parts, { type }) }),
     };
   },
-  release: () => store.clear(),
 };
 
 async function run(module: WebAssembly.Module): Promise<void> {

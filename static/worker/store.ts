@@ -123,10 +123,6 @@ export class Store {
     for (const run of source?.runs ?? []) this.drop(run);
     this.sources.delete(id);
   }
-
-  clear(): void {
-    for (const id of this.sources.keys()) this.forget(id);
-  }
 }
 
 /** The index of the first run that starts after `at`. */

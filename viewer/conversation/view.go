@@ -53,6 +53,9 @@ type namedNode struct {
 
 // SetTree shows a new layout of the session, keeping what is open.
 func (v *View) SetTree(t *layout.Tree) {
+	if v.Tree != nil && v.Tree.Session != t.Session {
+		v.carryOver(t)
+	}
 	v.Tree, v.folds, v.actions = t, make([]fold, len(t.Nodes)), actions{}
 	if len(v.toggled) > 0 {
 		for i := range t.Nodes {
@@ -62,6 +65,32 @@ func (v *View) SetTree(t *layout.Tree) {
 		}
 	}
 	v.Reflow()
+}
+
+// carryOver moves the names and folds to a fresh reading of the file, and lets go of the old one.
+func (v *View) carryOver(t *layout.Tree) {
+	known := map[layout.Numbered]layout.Key{}
+	for key := range v.names {
+		known[key.Numbered()] = key
+	}
+	for key := range v.toggled {
+		known[key.Numbered()] = key
+	}
+	names, toggled := map[layout.Key]string{}, map[layout.Key]bool{}
+	for name, named := range v.named {
+		v.named[name] = namedNode{node: named.node}
+	}
+	for i := range t.Nodes {
+		key := t.Nodes[i].Key
+		old, isKnown := known[key.Numbered()]
+		if name, has := v.names[old]; isKnown && has {
+			names[key], v.named[name] = name, namedNode{key, int32(i)}
+		}
+		if open, has := v.toggled[old]; isKnown && has {
+			toggled[key] = open
+		}
+	}
+	v.names, v.toggled = names, toggled
 }
 
 // Reflow works out the rows again, after a change of Settings.
@@ -138,10 +167,10 @@ func (v *View) KeyOf(i int32) string {
 	key := v.Tree.Nodes[i].Key
 	name, known := v.names[key]
 	if !known {
-		if v.names == nil {
+		if v.named == nil {
 			v.names, v.named = map[layout.Key]string{}, map[string]namedNode{}
 		}
-		name = "n" + strconv.Itoa(len(v.names))
+		name = "n" + strconv.Itoa(len(v.named))
 		v.names[key] = name
 	}
 	v.named[name] = namedNode{key, i}

@@ -48,13 +48,20 @@ func New(rows Rows, texts *Texts) *Sheet { return &Sheet{Rows: rows, texts: text
 
 // Toggle opens or folds a row, and forgets what it had spilled.
 func (s *Sheet) Toggle(key string) {
+	s.unspill(func(after string) bool { return after == key })
+	s.Rows.Toggle(key)
+}
+
+// CutAgain forgets all that was spilled, for when any row may have been folded.
+func (s *Sheet) CutAgain() { s.unspill(func(string) bool { return true }) }
+
+func (s *Sheet) unspill(from func(key string) bool) {
 	s.spills = slices.DeleteFunc(s.spills, func(sp spill) bool {
-		if sp.after == key {
+		if from(sp.after) {
 			s.texts.state(sp.text).full = false
 		}
-		return sp.after == key
+		return from(sp.after)
 	})
-	s.Rows.Toggle(key)
 }
 
 // ShowAll lifts the cut from a text in the given row.

@@ -1,0 +1,135 @@
+package viewer_test
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/rundown/rundown/viewer"
+	"github.com/rundown/rundown/viewer/markup"
+	"github.com/rundown/rundown/viewer/sheet"
+)
+
+// page is a Host that keeps what a browser would show.
+type page struct {
+	*viewer.Viewer
+	t *testing.T
+
+	state, toast string
+	search       viewer.SearchState
+	regions      map[string]markup.HTML
+	saved        []string
+	held         map[int]bool
+	sources      int
+	// meanwhile runs once, the next time that long work lets messages in.
+	meanwhile func()
+}
+
+func newPage(t *testing.T) *page {
+	p := &page{t: t, regions: map[string]markup.HTML{}, held: map[int]bool{}}
+	p.Viewer = viewer.New(p)
+	t.Cleanup(func() {
+		if p.meanwhile != nil {
+			t.Error("the work never made way")
+		}
+	})
+	return p
+}
+
+func (p *page) Post(u viewer.Update) {
+	maps.Copy(p.regions, u.Regions)
+	if u.State != "" {
+		p.state = u.State
+	}
+	if u.Toast != "" {
+		p.toast = u.Toast
+	}
+	if u.Search != nil {
+		p.search = *u.Search
+	}
+}
+
+func (p *page) Yield() {
+	if action := p.meanwhile; action != nil {
+		p.meanwhile = nil
+		action()
+	}
+}
+
+func (p *page) Shell() (string, error)       { return "", nil }
+func (p *page) Release(source int)           { delete(p.held, source) }
+func (p *page) NewDownload() viewer.Download { return &download{page: p} }
+
+type download struct {
+	bytes.Buffer
+	page *page
+}
+
+func (d *download) Save(string, string) { d.page.saved = append(d.page.saved, d.String()) }
+
+func (p *page) file(path, text string) viewer.File {
+	p.sources++
+	p.held[p.sources] = true
+	return viewer.File{Source: p.sources, Path: path, Data: strings.NewReader(text), Size: int64(len(text))}
+}
+
+func (p *page) open(path, text string) viewer.File {
+	file := p.file(path, text)
+	p.Open([]viewer.File{file}, "")
+	return file
+}
+
+func (p *page) rewrite(file viewer.File, text string) {
+	file.Data, file.Size = strings.NewReader(text), int64(len(text))
+	p.Refresh([]viewer.File{file})
+}
+
+func (p *page) do(name, arg string) { p.Do(viewer.Action{Name: name, Arg: arg}) }
+
+func (p *page) rows() string {
+	window, _ := p.Window(sheet.Query{After: 50})
+	return string(window.HTML)
+}
+
+// keyOf returns the key of the first row that holds some markup.
+func (p *page) keyOf(html string) string {
+	before, _, _ := strings.Cut(p.rows(), html)
+	keys := regexp.MustCompile(`data-key="([^"]+)"`).FindAllStringSubmatch(before, -1)
+	return keys[len(keys)-1][1]
+}
+
+// expect checks the state, and pairs of a region and what it holds. "" is for an empty region.
+func (p *page) expect(state string, pairs ...string) {
+	p.t.Helper()
+	if p.state != state {
+		p.t.Errorf("the state is %q, not %q: %s", p.state, state, p.regions["failure"])
+	}
+	p.regions["rows"] = markup.HTML(p.rows())
+	for i := 0; i < len(pairs); i += 2 {
+		got, want := string(p.regions[pairs[i]]), pairs[i+1]
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			p.t.Errorf("#%s should hold %q, and is %.300q", pairs[i], want, got)
+		}
+	}
+}
+
+// logOf returns a Claude Code log whose every turn has a call.
+func logOf(id string, turns int) string {
+	var b strings.Builder
+	serial := 0
+	record := func(kind, content string) {
+		serial++
+		fmt.Fprintf(&b, `{"type":%q,"sessionId":%q,"uuid":"u%d","parentUuid":"u%d","timestamp":"2026-01-01T00:00:00Z",`+
+			`"message":{"id":"m%[3]d","role":%[1]q,"content":%[5]s}}`+"\n", kind, id, serial, serial-1, content)
+	}
+	for n := 1; n <= turns; n++ {
+		record("user", fmt.Sprintf(`"Question %d of %s"`, n, id))
+		record("assistant", fmt.Sprintf(`[{"type":"tool_use","id":"c%d","name":"Bash","input":{"command":"ls"}}]`, n))
+		record("user", fmt.Sprintf(`[{"type":"tool_result","tool_use_id":"c%d","content":"output %[1]d"}]`, n))
+		record("assistant", fmt.Sprintf(`[{"type":"text","text":"Answer %d"}]`, n))
+	}
+	return b.String()
+}

@@ -105,8 +105,11 @@ func edited(content, script []byte) []byte {
 			edit(all, rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE(step)), 0)))
 		}
 	}
-	var out []byte
-	for _, record := range root.children {
+	return root.lines()
+}
+
+func (n *node) lines() (out []byte) {
+	for _, record := range n.children {
 		out = append(record.append(out), '\n')
 	}
 	return out

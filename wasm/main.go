@@ -30,7 +30,7 @@ func main() {
 
 // ballast spares a session of ordinary size the collector's first, frequent
 // cycles. Nothing touches it, so the browser never backs it with memory.
-var ballast []byte
+var ballast []byte //nolint:unused // holding it is its use
 
 func tuneCollector() {
 	ballast = make([]byte, 96<<20)

@@ -223,6 +223,11 @@ func scalarEnd(buf []byte, i int, final bool) (int, Kind, outcome) {
 		word, kind = "false", False
 	default:
 		end, ok := numberEnd(buf, i)
+		if !ok {
+			if word, kind = nonFinite(buf[i:]), Null; word != "" {
+				break
+			}
+		}
 		switch {
 		case end == len(buf) && (!final || !ok):
 			return i, Number, short
@@ -239,6 +244,17 @@ func scalarEnd(buf []byte, i int, final bool) (int, Kind, outcome) {
 		return i, kind, short
 	}
 	return i + have, kind, complete
+}
+
+// nonFinite returns the word that text starts like, of those that Python writes for
+// the numbers that JSON lacks. They read as null: a figure that was not reported.
+func nonFinite(text []byte) string {
+	for _, word := range [...]string{"NaN", "Infinity", "-Infinity"} {
+		if have := min(len(word), len(text)); string(text[:have]) == word[:have] {
+			return word
+		}
+	}
+	return ""
 }
 
 func numberEnd(buf []byte, i int) (_ int, ok bool) {

@@ -76,6 +76,9 @@ func agreesWithStandard(t testing.TB, data []byte) {
 	if parsed := Parse(data); (parsed.Kind() != Missing) != valid {
 		t.Fatalf("Parse(%q) is %v, but json.Valid says %v", data, parsed.Kind(), valid)
 	}
+	if !valid && json.Valid([]byte(nonFiniteAsNull.Replace(string(data)))) {
+		return // a file may hold these
+	}
 	withWindows(func() {
 		v, err := At(Memory(data), 0)
 		got := decode(t, v)
@@ -89,6 +92,20 @@ func agreesWithStandard(t testing.TB, data []byte) {
 	})
 }
 
+var nonFiniteAsNull = strings.NewReplacer("NaN", "null", "-Infinity", "null", "Infinity", "null")
+
+func TestNonFiniteNumbersOfAFileAreNull(t *testing.T) {
+	for padding := range 70 {
+		data := []byte(`[` + strings.Repeat(" ", padding) + `NaN, {"a": -Infinity}, Infinity, -1]`)
+		withWindows(func() {
+			v, _ := At(Memory(data), 0)
+			if got := fmt.Sprint(decode(t, v)); got != "[<nil> map[a:<nil>] <nil> -1]" || v.Check() != nil {
+				t.Fatalf("%q reads as %s", data, got)
+			}
+		})
+	}
+}
+
 func hasLongNumber(data []byte) bool {
 	for run := range bytes.FieldsFuncSeq(data, func(r rune) bool { return !strings.ContainsRune("0123456789.eE+-", r) }) {
 		if len(run) > 30 {
@@ -100,7 +117,7 @@ func hasLongNumber(data []byte) bool {
 
 var seeds = []string{
 	``, ` `, `{}`, `[]`, `[[]]`, `0`, `-0`, `01`, `-`, `1.`, `1.5e+3`, `1e`, `true`, `tru`, `nulll`, `""`, `"\u12"`, `"\x"`, "\"\t\"",
-	`[1,]`, `[,1]`, `{"a":}`, `{"a" 1}`, `{"a":1,}`, `{1:2}`, `[1}`, `{"a":1]`, `[1 2]`, `{"a":1} x`, "\"\xff\xc3\"",
+	`[NaN]`, `-Inf`, `[-NaN]`, `Nan`, `[1,]`, `[,1]`, `{"a":}`, `{"a" 1}`, `{"a":1,}`, `{1:2}`, `[1}`, `{"a":1]`, `[1 2]`, `{"a":1} x`, "\"\xff\xc3\"",
 	`{"a":1,"a":2,"\u0061b":"\ud83d\ude00 \ud83d \ude00 \\\" \/"}`,
 	`{"long": "` + strings.Repeat(`é\n\u00e9\\`, 30) + `", "list": [` + strings.Repeat(`{"k": [1, 2.5, null]}, `, 9) + `false], "end": {}}`,
 }

@@ -226,6 +226,14 @@ func At(file File, off int64) (Value, *Error) {
 // Parse reads JSON that is in memory, such as that inside a string. It returns a
 // Missing value unless data is exactly one valid value.
 func Parse(data []byte) Value {
+	v := parseStored(data)
+	if v.t != nil && slices.ContainsFunc(v.t.nodes, func(n node) bool { return n.kind == Null && data[n.start] != 'n' }) {
+		return Value{}
+	}
+	return v
+}
+
+func parseStored(data []byte) Value {
 	nodes, stop, _, result := parse(data, 0, nil, true)
 	if result != complete || skipSpace(data, stop) < len(data) {
 		return Value{}
@@ -233,8 +241,8 @@ func Parse(data []byte) Value {
 	return Value{t: &tape{file: Memory(data), buf: data, nodes: nodes}}
 }
 
-// ParseText is Parse of a stored text.
-func ParseText(text lazy.Text) Value { return Parse(text.Append(nil)) }
+// ParseText is Parse of a stored text, which may hold NaN and Infinity as a file may.
+func ParseText(text lazy.Text) Value { return parseStored(text.Append(nil)) }
 
 // Memory returns data as a File.
 func Memory(data []byte) File { return &memory{bytes.NewReader(data), data} }

@@ -1,9 +1,14 @@
-// Package testdata lends one of the test samples to the page, as its built-in sample.
+// Package testdata lends two of the test samples to the page.
 package testdata
 
 import _ "embed"
 
-// Sample is a short Claude Code session.
+// Sample is a short Claude Code session: the page's built-in sample.
 //
 //go:embed claude-code/session.jsonl
 var Sample string
+
+// CodexSample is a short Codex rollout.
+//
+//go:embed codex/legacy.jsonl
+var CodexSample string

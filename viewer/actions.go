@@ -10,6 +10,7 @@ import (
 var (
 	viewerActions = map[string]func(*Viewer, Action){
 		"start":        func(*Viewer, Action) {},
+		"rehearse":     func(v *Viewer, _ Action) { v.rehearse() },
 		"sample":       func(v *Viewer, _ Action) { v.openSample() },
 		"cancel":       func(v *Viewer, _ Action) { v.cancelOpening() },
 		"dismiss":      func(v *Viewer, _ Action) { v.dismiss() },

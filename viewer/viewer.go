@@ -164,7 +164,7 @@ func (v *Viewer) flush() {
 }
 
 // slice is how long work goes on before the page's messages get a turn.
-var slice = 10 * time.Millisecond
+var slice = 4 * time.Millisecond
 
 // pace is called often in long work. It returns an error when the work is to stop.
 // Anything may have changed by the time that it returns.

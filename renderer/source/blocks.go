@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	blockSize  = 128 << 10
-	blockCount = 16
+	blockSize  = 32 << 10
+	blockCount = 48
 )
 
 // blockCache saves a read for each short span: those asked for together usually

@@ -34,3 +34,12 @@ export function saveBlob(name: string, blob: Blob): void {
 export function isTyping(target: EventTarget | null): boolean {
   return target instanceof Element && target.matches("input:not([type=file], [type=checkbox]), textarea, select");
 }
+
+/** Unlike setTimeout, this is neither delayed nor throttled in a background tab. */
+export function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+  });
+}

@@ -1,6 +1,6 @@
 // Every way that files get in: pickers, drops, paste, the host, and changes to those being watched.
 
-import { byId, isTyping } from "./dom.ts";
+import { byId, isTyping, nextTask } from "./dom.ts";
 import { embeddedPack, type HostedFile, hostedFiles } from "./host.ts";
 
 export interface FileSink {
@@ -15,6 +15,8 @@ export interface FileSink {
 const POLL_MS = 700;
 /** Of the files that have handles, only the most recently changed are looked at again. */
 const MAX_WATCHED = 64;
+/** Asking for a file's size waits for the disk. */
+const FILES_IN_TASK = 100;
 
 let lastSource = 0;
 let watched: GivenFile[] = [];
@@ -36,15 +38,19 @@ export function acceptFiles(sink: FileSink): void {
     sink.open(files);
   };
   for (const input of [byId<HTMLInputElement>("open"), byId<HTMLInputElement>("open-folder")]) {
-    const take = () => {
+    const take = async () => {
       const files = [...(input.files ?? [])];
       if (files.length === 0) return;
       sink.expect();
-      open(files.map((file) => given(file, file.webkitRelativePath || file.name)));
       input.value = "";
+      const all: GivenFile[] = [];
+      for (const file of files) {
+        if (all.push(given(file, file.webkitRelativePath || file.name)) % FILES_IN_TASK === 0) await nextTask();
+      }
+      open(all);
     };
     input.addEventListener("change", take);
-    take(); // they may have been chosen before this script ran
+    void take(); // they may have been chosen before this script ran
   }
   const dragging = (isOver: boolean) => document.documentElement.toggleAttribute("data-dragging", isOver);
   addEventListener("dragover", (event) => {

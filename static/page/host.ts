@@ -2,6 +2,7 @@
 // The builder (internal/builder/page.go) writes the elements that are read here.
 
 import { fromBase116, GROUP_DIGITS } from "./base116.ts";
+import { nextTask } from "./dom.ts";
 
 export interface HostedFile {
   path: string;
@@ -136,13 +137,4 @@ function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   // Browsers from before late 2025.
   const binary = atob(text);
   return new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
-}
-
-/** Unlike setTimeout, this is neither delayed nor throttled in a background tab. */
-function nextTask(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  port2.postMessage(null);
-  return new Promise((resolve) => {
-    port1.onmessage = resolve;
-  });
 }

@@ -57,5 +57,8 @@ handleKeys(act, screen, scroller);
 handleExports(act);
 if (location.hash) void act("place", location.hash);
 acceptFiles(sink);
-openHosted(sink).catch((error: Error) => screen.fail(error.message));
+openHosted(sink).then(
+  () => engine.ask({ type: "act", name: "rehearse", arg: "", key: "" }),
+  (error: Error) => screen.fail(error.message),
+);
 void registerServiceWorker();

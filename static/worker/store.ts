@@ -4,8 +4,14 @@
 const BUDGET = 256 << 20;
 const SMALLEST_READ = 64 << 10;
 const LARGEST_READ = 4 << 20;
+const RUNS_AHEAD = 2;
 /** Loose files are read ahead of need when they come to no more than this in all. */
 const READ_AT_ONCE = 32 << 20;
+/** A listing reads about this much from each end of every file. */
+const END = 32 << 10;
+/** Each read of a file costs the browser far more than its bytes do, so ends are read in groups. */
+const ENDS_IN_GROUP = 64;
+const FILES_AHEAD = 256;
 
 interface Source extends Pick<GivenFile, "size" | "blob" | "handle" | "url"> {
   runs: Run[];
@@ -31,11 +37,15 @@ export class Store {
   private kept = new Set<Run>();
   private keptBytes = 0;
   private lastSpool = -1;
+  /** Chosen files of which nothing has been asked yet, in the order given. */
+  private untouched = new Set<Source>();
 
   add(files: GivenFile[]): void {
     for (const file of files) {
       this.forget(file.source);
-      this.sources.set(file.source, { ...file, runs: [] });
+      const source = { ...file, runs: [] };
+      this.sources.set(file.source, source);
+      if (file.blob && files.length > 1) this.untouched.add(source);
     }
   }
 
@@ -61,9 +71,12 @@ export class Store {
     const source = this.sources.get(id);
     if (!source) return Promise.reject(new Error("it has been closed"));
     if (start >= source.size) return 0;
+    if (this.untouched.has(source)) this.loadEnds(source);
     const run = runAt(source, start) ?? this.load(source, start, length);
-    // Read the next run while Go parses this one.
-    if (run.inSequence && run.end < source.size && !runAt(source, run.end)) this.load(source, run.end, 0);
+    // Read on while Go parses this run.
+    for (let ahead = run, left = RUNS_AHEAD; ahead.inSequence && ahead.end < source.size && left > 0; left--) {
+      ahead = runAt(source, ahead.end) ?? this.load(source, ahead.end, 0);
+    }
     if (!run.bytes) return run.loading as Promise<void>;
     if (this.kept.delete(run)) this.kept.add(run);
     const from = start - run.start;
@@ -77,11 +90,45 @@ export class Store {
     const size = Math.min(Math.max(length, SMALLEST_READ, before ? 4 * (before.end - before.start) : 0), LARGEST_READ);
     const next = source.runs[indexAfter(source, at)];
     const end = Math.min(at + size, next?.start ?? source.size);
-    const run: Run = { source, start: at, end, inSequence: before !== undefined && size > 4 * SMALLEST_READ };
-    source.runs.splice(indexAfter(source, at), 0, run);
+    const run = addRun(source, at, end, before !== undefined && size > 4 * SMALLEST_READ);
+    this.untouched.delete(source);
     run.loading = fetchBytes(source, at, end).then((bytes) => this.keep(run, bytes));
     run.loading.catch(() => this.drop(run));
     return run;
+  }
+
+  /** Reads both ends of a file, and of those that a listing will come to next. */
+  private loadEnds(first: Source): void {
+    const runs: Run[] = [];
+    const take = (source: Source) => {
+      this.untouched.delete(source);
+      if (source.size > 2 * END) runs.push(addRun(source, 0, END), addRun(source, source.size - END, source.size));
+      else if (source.size > 0) runs.push(addRun(source, 0, source.size));
+    };
+    take(first);
+    for (const source of this.untouched) {
+      if (runs.length >= 2 * FILES_AHEAD) break;
+      take(source);
+    }
+    // Slicing waits for the browser, which answers sooner while it is not reading.
+    const slices = runs.map((run) => run.source.blob?.slice(run.start, run.end) ?? "");
+    while (runs.length > 0) this.loadGroup(runs.splice(0, ENDS_IN_GROUP), new Blob(slices.splice(0, ENDS_IN_GROUP)));
+  }
+
+  private loadGroup(runs: Run[], joined: Blob): void {
+    const loading = joined.arrayBuffer().then(
+      (buffer) => {
+        let at = 0;
+        for (const run of runs) {
+          this.keep(run, new Uint8Array(buffer, at, run.end - run.start));
+          at += run.end - run.start;
+        }
+      },
+      () => {
+        for (const run of runs) this.drop(run); // each is tried again alone, to find the one at fault
+      },
+    );
+    for (const run of runs) run.loading = loading;
   }
 
   private keep(run: Run, bytes: Uint8Array): void {
@@ -110,17 +157,18 @@ export class Store {
     const source = this.sources.get(id);
     if (!source?.parts) return;
     const bytes = this.transfer.slice(0, length);
-    const run: Run = { source, start: source.size, end: source.size + bytes.length, inSequence: false };
+    const run = addRun(source, source.size, source.size + bytes.length);
     source.parts.push(new Blob([bytes]));
     source.blob = undefined;
     source.size = run.end;
-    source.runs.push(run);
     this.keep(run, bytes);
   }
 
   forget(id: number): void {
     const source = this.sources.get(id);
-    for (const run of source?.runs ?? []) this.drop(run);
+    if (!source) return;
+    for (const run of source.runs) this.drop(run);
+    this.untouched.delete(source);
     this.sources.delete(id);
   }
 }
@@ -134,6 +182,12 @@ function indexAfter(source: Source, at: number): number {
     else low = middle + 1;
   }
   return low;
+}
+
+function addRun(source: Source, start: number, end: number, inSequence = false): Run {
+  const run = { source, start, end, inSequence };
+  source.runs.splice(indexAfter(source, start), 0, run);
+  return run;
 }
 
 function runAt(source: Source, at: number): Run | undefined {

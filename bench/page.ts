@@ -29,7 +29,6 @@ const ROW = "main .row";
 const READY = 'html[data-state="ready"]';
 const QUERY = "the";
 const SCROLL_STEPS = 10;
-const END_SLACK_PX = 200;
 
 const wanted = (...rows: string[]) => rows.some((row) => results.has(row));
 
@@ -69,9 +68,11 @@ async function load(tab: Tab): Promise<void> {
   const ready = await tab.since("change", "ready");
   const first = await tab.since("change", "first");
   record("first-text", first);
-  const end = await tab.time("keydown", () => page.keyboard.press("End"));
-  const below = await page.locator("main").evaluate((e) => e.scrollHeight - e.scrollTop - e.clientHeight);
-  if (below > END_SLACK_PX) throw new Error(`the End key stopped ${below} px short of the end`);
+  await page.evaluate(() => {
+    probe.pending.end = probe.atEnd();
+  });
+  await page.keyboard.press("End");
+  const end = await tab.since("keydown", "end");
   await page.locator("main").hover();
   for (let step = 0; step < SCROLL_STEPS; step++) {
     await page.mouse.wheel(0, -1500);
@@ -101,7 +102,7 @@ async function click(tab: Tab, row: string, selector: string): Promise<void> {
     await (step === 0 ? page.keyboard.press("Home") : page.mouse.wheel(0, 600));
     await page.evaluate(() => probe.settled());
   }
-  record(row, await tab.time("click", () => target.click()));
+  record(row, await tab.timeClick(() => target.click()));
 }
 
 async function search(tab: Tab): Promise<void> {
@@ -130,8 +131,7 @@ async function save({ page }: Tab, format: string): Promise<void> {
 
 async function list(tab: Tab): Promise<void> {
   await tab.visit(job.viewer, { pause: true });
-  // The page may draw only the first screenful of the list.
-  await tab.watch("list", "#sessions .session", Math.min(job.sessions, 10));
+  await tab.watch("list", `#sessions [data-count="${job.sessions}"]`);
   await tab.choose(job.input);
   record("page-list", await tab.since("change", "list"), await tab.memory());
 }

@@ -4,8 +4,10 @@ export interface Probe {
   /** When each kind of event last happened. */
   events: Record<string, number>;
   longestTask: number;
-  /** The time of the first frame that is drawn once the selector matches `count` elements with text. */
-  drawn(selector: string, count?: number): Promise<number>;
+  /** The time of the first frame that is drawn once the selector matches an element with content. */
+  drawn(selector: string): Promise<number>;
+  /** The same, once the last row is on screen. */
+  atEnd(): Promise<number>;
   /** The same, once the page no longer waits for its worker. */
   settled(): Promise<number>;
   /** Promises that were started before the event that they time. */
@@ -37,10 +39,13 @@ export function installProbe(): void {
     events: {},
     longestTask: 0,
     pending: {},
-    drawn: (selector, count = 1) =>
+    drawn: (selector) => until(() => [...document.querySelectorAll(selector)].some((e) => e.firstChild !== null)),
+    atEnd: () =>
       until(() => {
-        const found = document.querySelectorAll(selector);
-        return found.length >= count && Array.prototype.some.call(found, (e: Element) => e.firstChild !== null);
+        const main = document.querySelector("main") as HTMLElement;
+        const last = main.querySelector(".row:last-child")?.getBoundingClientRect();
+        const below = main.scrollHeight - main.scrollTop - main.clientHeight;
+        return below < 200 && last !== undefined && last.top < innerHeight && last.bottom > 0;
       }),
     settled: () => until(() => !document.documentElement.hasAttribute("data-busy")),
   };

@@ -44,12 +44,12 @@ export class Tab {
   }
 
   /** Starts to wait for a selector, before the action that will make it match. */
-  async watch(name: string, selector: string, count = 1): Promise<void> {
+  async watch(name: string, selector: string): Promise<void> {
     await this.page.evaluate(
-      ([name, selector, count]) => {
-        probe.pending[name] = probe.drawn(selector, count);
+      ([name, selector]) => {
+        probe.pending[name] = probe.drawn(selector);
       },
-      [name, selector, count] as const,
+      [name, selector] as const,
     );
   }
 
@@ -61,15 +61,15 @@ export class Tab {
     );
   }
 
-  /** Milliseconds from the event that `act` causes until the page has drawn its result. */
-  async time(event: "click" | "keydown", act: () => Promise<void>): Promise<number> {
-    await this.page.evaluate((event) => {
+  /** Milliseconds from the click that `act` makes until the page has drawn its result. */
+  async timeClick(act: () => Promise<void>): Promise<number> {
+    await this.page.evaluate(() => {
       probe.pending.action = new Promise((resolve) => {
-        addEventListener(event, () => resolve(probe.settled()), { capture: true, once: true });
+        addEventListener("click", () => resolve(probe.settled()), { capture: true, once: true });
       });
-    }, event);
+    });
     await act();
-    return this.since(event, "action");
+    return this.since("click", "action");
   }
 
   /** The sum of the peak resident memory of the browser's processes in MB, above an empty tab. 0 off Linux. */

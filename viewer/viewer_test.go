@@ -144,3 +144,12 @@ func TestOpeningAndClosingDoesNotGrowMemory(t *testing.T) {
 		t.Errorf("the heap grew by %d bytes, and %d files are still held", grown, len(p.held))
 	}
 }
+
+func TestARehearsalShowsNothingAndGivesWay(t *testing.T) {
+	p := newPage(t)
+	p.do("rehearse", "")
+	p.expect("", "rows", "", "sessions", "", "failure", "")
+	p.meanwhile = func() { p.open("a", logOf("first", 1)) }
+	p.do("rehearse", "")
+	p.expect("ready", "rows", "of first", "sessions", `data-count="1"`)
+}

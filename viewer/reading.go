@@ -94,6 +94,10 @@ func (r *reading) redraw() { r.v.update.Redraw = true }
 func (r *reading) settle() {
 	r.ready, r.view.Settled, r.figures = true, true, r.session.Count()
 	r.countTabs()
+	// A listing reads only a log's ends, and a title may be given in between.
+	if r.entry.Title != r.session.Title {
+		r.entry.Title, r.v.listChanged = r.session.Title, true
+	}
 }
 
 // survey finishes what need not hold up the reader.

@@ -153,3 +153,11 @@ func TestARehearsalShowsNothingAndGivesWay(t *testing.T) {
 	p.do("rehearse", "")
 	p.expect("ready", "rows", "of first", "sessions", `data-count="1"`)
 }
+
+func TestTheListTakesUpATitleFromTheMiddleOfALog(t *testing.T) {
+	before, after, _ := strings.Cut(logOf("first", long), `{"type":"user","sessionId":"first","uuid":"u801"`)
+	title := `{"type":"custom-title","customTitle":"Renamed","sessionId":"first"}` + "\n"
+	p := newPage(t)
+	p.open("a", before+title+`{"type":"user","sessionId":"first","uuid":"u801"`+after)
+	p.expect("ready", "summary", "Renamed", "sessions", "Renamed")
+}

@@ -95,9 +95,9 @@ func (r *reading) figureFacts() []string {
 	}
 	if spent := conversation.Spent(total); spent != "" {
 		if total.Uncounted > 0 {
-			spent += " (without " + phrase.Count(total.Uncounted, "sub-agent") + ")"
+			spent += ", without " + phrase.Count(total.Uncounted, "sub-agent")
 		} else if total.Usage != main.Usage && !main.Unsplit {
-			spent += " in all"
+			spent = "total " + spent
 		}
 		facts = append(facts, spent)
 	}
@@ -112,14 +112,15 @@ func (r *reading) drawProblems() markup.HTML {
 	if r.stale {
 		notes = slices.Insert(notes, 0, "The file is being rewritten. This will catch up when it is whole.")
 	}
-	switch len(notes) {
-	case 0:
+	if len(notes) == 0 {
 		return ""
-	case 1:
-		return markup.F(`<p class="banner caution">%s</p>`, notes[0])
 	}
 	var b markup.Builder
-	b.F(`<details class="banner caution"><summary>%s <span class="facts">and %d more</span></summary><ul>`, notes[0], len(notes)-1)
+	b.F(`<details class="banner caution"><summary><span class="what">%s</span>`, notes[0])
+	if len(notes) > 1 {
+		b.F(` <span class="facts">%d more</span>`, len(notes)-1)
+	}
+	b.Raw(`</summary><ul>`)
 	for _, note := range notes[1:] {
 		b.F(`<li>%s</li>`, note)
 	}

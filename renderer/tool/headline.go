@@ -51,8 +51,12 @@ func phrase(actions []Action) string {
 	return text
 }
 
-// ShortTarget is Target, with a single file reduced to its base name.
+// ShortTarget is Target, with a single file reduced to its base name, and a command
+// without the change of folder that it opens with.
 func (a Action) ShortTarget() string {
+	if folder, command, found := strings.Cut(a.Target, " && "); found && a.Kind == Run && strings.HasPrefix(folder, "cd ") && !strings.ContainsAny(folder, ";|&`(") {
+		return command
+	}
 	if a.Path != "" && a.Target == oneLine(a.Path) && !strings.Contains(a.Path, ", ") {
 		return oneLine(baseName(a.Path))
 	}

@@ -15,7 +15,7 @@ const KEEP_AHEAD = 5;
 /** How far gradual scrolling may outrun the drawing before it counts as a jump. */
 const CATCH_UP = 15;
 const PAUSE_MS = 200;
-/** Room left above a row that is gone to. */
+/** A row that shows no more than this at the top of the screen has been read. */
 const MARGIN = 12;
 
 /** A row, and how far below the top of the screen it is. */
@@ -24,7 +24,8 @@ export interface Position {
   offset: number;
 }
 
-type Target = { key?: string; index?: number; offset: number } | "end";
+/** Without an offset, the row's scroll margin is left above it. */
+type Target = { key?: string; index?: number; offset?: number } | "end";
 type Query = Omit<Extract<Asking, { type: "rows" }>, "type">;
 
 export class Scroller {
@@ -70,7 +71,7 @@ export class Scroller {
   goTo(target: Position | string | "start" | "end"): Promise<void> {
     if (target === "start") this.target = { index: 0, offset: 0 };
     else if (target === "end") this.target = target;
-    else this.target = typeof target === "string" ? { key: target, offset: MARGIN } : target;
+    else this.target = typeof target === "string" ? { key: target } : target;
     return this.work();
   }
 
@@ -165,9 +166,9 @@ export class Scroller {
     this.replace(rows);
     const anchor = this.rows()[rows.anchor - rows.first];
     if (!anchor) return;
-    const wanted = () => anchor.offsetTop - Math.max(offset, -anchor.offsetHeight + 1);
+    const room = offset ?? Number.parseFloat(getComputedStyle(anchor).scrollMarginTop);
     if (target === "end") this.place(this.block.offsetHeight - this.viewport.clientHeight, true);
-    else this.place(wanted(), target !== undefined);
+    else this.place(anchor.offsetTop - Math.max(room, 1 - anchor.offsetHeight), target !== undefined);
   }
 
   /** Puts in new rows, and leaves alone those that have not changed, with their focus and selection. */

@@ -61,7 +61,7 @@ func summary(s *transcript.Session, changes *insight.Changes) markup.HTML {
 	}
 	var facts, stat markup.HTML
 	if b.Len() > 0 {
-		facts = markup.F(`<dl class="insight-facts">%s</dl>`, b.HTML())
+		facts = markup.F(`<dl class="metadata">%s</dl>`, b.HTML())
 	}
 	title, notes := "No written file is recorded", []string{insight.ShellChangesUnseen}
 	if len(changes.Files) > 0 {

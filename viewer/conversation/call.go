@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/rundown/rundown/renderer/highlight"
+	"github.com/rundown/rundown/renderer/insight"
 	"github.com/rundown/rundown/renderer/phrase"
 	"github.com/rundown/rundown/renderer/scan"
 	"github.com/rundown/rundown/renderer/tool"
@@ -71,8 +72,13 @@ func (r row) callHeading(action tool.Action, edits []tool.FileEdit) markup.HTML 
 		b.Add(tag("bad", fmt.Sprint("exit ", code)))
 	}
 	b.Add(r.status())
-	b.F(`<span class="facts">%s</span></span>`, duration(call.Duration.Or(r.Item.Time.Until(call.Ended))))
+	b.F(`<span class="facts">%s</span></span>`, r.callTime())
 	return b.HTML()
+}
+
+func (r row) callTime() string {
+	took := insight.CallTime(r.Node.Turn, r.Item, r.Part)
+	return unless(!took.Millis.Known(), took.String())
 }
 
 func (r row) status() markup.HTML {
@@ -117,7 +123,7 @@ func (r row) callBody(action tool.Action, edits []tool.FileEdit) {
 		{Name: "tool", Value: call.Name},
 		{Name: "kind", Value: action.Kind.String()},
 		{Name: "id", Value: call.ID},
-		{Name: "duration", Value: duration(call.Duration)},
+		{Name: "duration", Value: r.callTime()},
 		{Name: "exit code", Value: unless(!call.ExitCode.Known(), fmt.Sprint(call.ExitCode.OrZero()))},
 	}, call.Facts...))
 	r.Raw(`<div class="links">`)

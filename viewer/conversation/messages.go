@@ -233,7 +233,7 @@ func (r row) subAgent() {
 		figures = ""
 	}
 	r.line("", "", markup.F(`<span class="name">%s</span><span class="what">%s</span>%s<span class="facts">%s</span>`,
-		dotted(kind, agent.Name), cmp.Or(agent.Title, agent.FirstWords()), r.failures(), dotted(agent.Status, figures)))
+		dotted(kind, unless(strings.EqualFold(agent.Name, kind), agent.Name)), cmp.Or(agent.Title, agent.FirstWords()), r.failures(), dotted(agent.Status, figures)))
 	if !r.open {
 		return
 	}

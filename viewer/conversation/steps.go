@@ -2,11 +2,12 @@ package conversation
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/rundown/rundown/renderer/insight"
 	"github.com/rundown/rundown/renderer/layout"
-	"github.com/rundown/rundown/renderer/opt"
 	"github.com/rundown/rundown/renderer/phrase"
 	"github.com/rundown/rundown/renderer/tool"
 	"github.com/rundown/rundown/renderer/transcript"
@@ -17,12 +18,14 @@ import (
 type work struct {
 	transcript.Totals
 	actions    []tool.Action // of the first few calls
+	kinds      []tool.Kind
+	ranScript  bool
 	models     []string
 	exitCode   int64 // the first that is not 0
 	finish     *transcript.Step
 	unfinished bool
 	errors     int
-	began, end transcript.Time
+	effort     insight.Effort
 }
 
 // headlineCalls is more than a header has room for.
@@ -38,6 +41,7 @@ func (r row) work(describing int) (w work) {
 			w.errors++
 		case layout.Step:
 			w.addStep(n.Item)
+			w.effort.Add(r.view.effortOf(n))
 		case layout.Call:
 			if n.Calls > 0 {
 				w.addCall(n, describing)
@@ -55,9 +59,6 @@ func (w *work) addStep(item *transcript.Item) {
 	if step.UnusualFinish() != "" {
 		w.finish = step
 	}
-	if w.end = max(w.end, item.Time); w.began == 0 {
-		w.began = item.Time
-	}
 }
 
 func (w *work) addCall(n *layout.Node, describing int) {
@@ -65,28 +66,39 @@ func (w *work) addCall(n *layout.Node, describing int) {
 	w.AddCall(call)
 	if len(w.actions) < describing {
 		w.actions = append(w.actions, describe(call))
+		w.addCues(w.actions[len(w.actions)-1])
+	} else if describing > 0 {
+		w.addCues(tool.Describe(call.Name, ""))
 	}
 	if w.exitCode == 0 {
 		w.exitCode = call.ExitCode.OrZero()
 	}
 	w.unfinished = w.unfinished || call.Status == transcript.Unfinished
-	w.end = max(w.end, call.Ended)
 }
 
-// elapsed is from the stored times if there are any, else from recorded durations.
-func (w *work) elapsed() string {
-	if span := w.began.Until(w.end); span.OrZero() > 0 {
-		return duration(span)
+func (w *work) addCues(action tool.Action) {
+	if action.Kind != tool.Other && !slices.Contains(w.kinds, action.Kind) {
+		w.kinds = append(w.kinds, action.Kind)
 	}
-	return duration(w.ModelTime.Plus(w.ToolTime))
+	w.ranScript = w.ranScript || action.RanScript
 }
 
-func duration(millis opt.Int) string {
+// effortOf times a Step node. A step starts where the item before it ended, so a whole turn is timed at once.
+func (v *View) effortOf(n *layout.Node) insight.Effort {
+	if _, timed := v.efforts[n.Item]; !timed && v.Settled {
+		maps.Insert(v.efforts, insight.Efforts(n.Turn))
+	}
+	return v.efforts[n.Item]
+}
+
+func (w *work) elapsed() string {
+	millis := w.effort.Elapsed().Millis
 	return unless(!millis.Known(), phrase.Duration(millis.OrZero()))
 }
 
 func (w *work) times() string {
-	return dotted(unless(!w.ModelTime.Known(), "model "+duration(w.ModelTime)), unless(!w.ToolTime.Known(), "tools "+duration(w.ToolTime)))
+	model, tools := w.effort.Model, w.effort.Tools
+	return dotted(unless(!model.Millis.Known(), "model "+model.String()), unless(!tools.Millis.Known(), "tools "+tools.String()))
 }
 
 func (r row) flow() {
@@ -102,8 +114,8 @@ func (r row) flow() {
 	case w.unfinished:
 		class, outcome = "stopped", "Unfinished"
 	}
-	r.F(`<strong class="outcome %s" title="%s">%s</strong><span class="facts">%s</span>%s<span class="tools">`,
-		class, strings.Join(w.models, ", "), outcome,
+	r.F(`<strong class="outcome %s" title="%s">%s</strong><span class="facts" title="%s">%s</span>%s<span class="tools">`,
+		class, strings.Join(w.models, ", "), outcome, unless(!w.effort.Model.Derived && !w.effort.Tools.Derived, insight.DerivedNote),
 		dotted(w.elapsed(), w.times(), phrase.Count(int(r.Position), "step"), phrase.Count(w.ToolCalls, "call"), Spent(w.Totals)), r.failures())
 	r.rawLink(r.Record(), "Raw")
 	r.Raw(`</span>`)
@@ -156,17 +168,13 @@ func (r row) stepLine(w *work, name markup.HTML) {
 	var b markup.Builder
 	headline := tool.Headline(w.actions) + unless(w.ToolCalls <= len(w.actions), " …")
 	b.F(`<span class="dot"></span>%s<span class="what">%s</span><span class="cues">`, name, headline)
-	var seen []tool.Kind
-	for _, action := range w.actions {
-		if !slices.Contains(seen, action.Kind) && action.Kind != tool.Other {
-			seen = append(seen, action.Kind)
-			b.F(`<span class="kind kind-%s">%s</span>`, action.Kind.String(), action.Kind.String())
-		}
+	for _, kind := range w.kinds {
+		b.F(`<span class="kind kind-%s">%s</span>`, kind.String(), kind.String())
 	}
 	if r.view.writesIn(r.index) > 0 || slices.ContainsFunc(w.actions, func(a tool.Action) bool { return a.Writes }) {
 		b.Add(tag("wrote", "wrote"))
 	}
-	if slices.ContainsFunc(w.actions, func(a tool.Action) bool { return a.RanScript }) {
+	if w.ranScript {
 		b.Add(tag("", "ran script"))
 	}
 	if w.exitCode != 0 {

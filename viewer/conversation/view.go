@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rundown/rundown/renderer/insight"
 	"github.com/rundown/rundown/renderer/layout"
 	"github.com/rundown/rundown/renderer/transcript"
 )
@@ -36,6 +37,7 @@ type View struct {
 	names   map[layout.Key]string
 	named   map[string]namedNode
 	actions actions
+	efforts map[*transcript.Item]insight.Effort
 }
 
 type fold uint8
@@ -57,6 +59,7 @@ func (v *View) SetTree(t *layout.Tree) {
 		v.carryOver(t)
 	}
 	v.Tree, v.folds, v.actions = t, make([]fold, len(t.Nodes)), actions{}
+	v.efforts = map[*transcript.Item]insight.Effort{}
 	if len(v.toggled) > 0 {
 		for i := range t.Nodes {
 			if open, set := v.toggled[t.Nodes[i].Key]; set {

@@ -64,13 +64,13 @@ func (r *Rows) header(p *sheet.Pen) {
 		p.F(`<p class="banner">Every record is labelled UNKNOWN: %s</p>`, t.Err.Error())
 	}
 	p.Facts(t.SessionFacts())
-	p.Raw(`<h2>How to read this</h2><p>Each record is labelled by the same layout that draws the conversation.</p><h2>Row census</h2>`)
-	p.Raw(`<table><thead><tr><th>Label</th><th>Meaning</th><th class="figure">Records</th></tr></thead><tbody>`)
+	p.Raw(`<h2>How to read this</h2><p>Each record is labelled by the same layout that draws the conversation.</p>`)
+	sentences(p, "Render context", t.Context())
+	p.Raw(`<h2>Row census</h2><table><thead><tr><th>Label</th><th>Meaning</th><th class="figure">Records</th></tr></thead><tbody>`)
 	for i, count := range t.Placements.Census() {
 		p.F(`<tr><th scope="row">%s</th><td>%s</td><td class="figure">%s</td></tr>`, layout.Label(i).String(), layout.Label(i).Meaning(), phrase.Number(count))
 	}
 	p.Raw(`</tbody></table>`)
-	sentences(p, "Render context", t.Context())
 	sentences(p, "What this export cannot show", t.Limits())
 	p.Raw(`</div>`)
 }

@@ -28,7 +28,9 @@ func Prompts(list *sheet.List, t *layout.Tree) {
 		if n.Item.Label != "" {
 			title += " (" + n.Item.Label + ")"
 		}
-		title += " of " + n.Agent.Name
+		if n.Agent != t.Session.Main {
+			title += " of " + n.Agent.Name
+		}
 		if key := [2]string{n.Agent.Name, n.Item.Label}; seen[key] {
 			title += ", changed"
 		} else {

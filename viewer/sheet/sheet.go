@@ -187,6 +187,9 @@ func (s *Sheet) draw(position, count int) string {
 	if key == s.Lit {
 		p.Class("lit")
 	}
+	if position == 0 {
+		p.Class("first")
+	}
 	if position == count-1 {
 		p.Class("last")
 	}

@@ -2,6 +2,7 @@
 
 import { AxeBuilder } from "@axe-core/playwright";
 import { type App, expect, sample, test, testdata } from "./support/app.ts";
+import { delegating } from "./support/log.ts";
 
 /** Calls `look` on the empty page, on every tab and in each dialog. */
 async function tour(app: App, look: (where: string) => Promise<void>): Promise<void> {
@@ -65,6 +66,15 @@ test("nothing overflows at 390 px, and the sessions are a tap away", async ({ ap
   await app.click(page.locator("#outline [data-turn='3']"));
   await expect(page.locator("#sidebar")).toBeHidden();
   await expect(app.lit).toBeInViewport();
+});
+
+test("warnings take one line of a phone's screen until they are opened", async ({ app, page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await app.open(delegating().parent);
+  const height = async () => (await page.locator("#problems").boundingBox()).height;
+  expect(await height()).toBeLessThan(32);
+  await page.click("#problems summary");
+  expect(await height()).toBeGreaterThan(40);
 });
 
 test("by keyboard alone", async ({ app, page }) => {

@@ -21,12 +21,13 @@ for (const { name: folder } of folders) {
         // The command would find the files beside it, which the page was not given.
         const stats = JSON.parse(rundown("stats", "--json", path).toString());
         const [facts, problems] = await Promise.all(["#summary p", "#problems"].map((id) => page.textContent(id)));
-        if (!problems.includes("Not supplied")) {
+        const isWhole = !problems.includes("Not supplied");
+        if (isWhole) {
           const { tool_calls: calls, failed_calls: failed } = stats.main;
           const figures = `${stats.turns} turns? · ${calls} calls?${failed ? `, ${failed} failed` : ""}( ·|$)`;
           expect.soft(facts.replace(/(\d),(\d)/g, "$1$2"), name).toMatch(new RegExp(` ${figures}`));
         }
-        if (stats.main.failed_calls > 0) {
+        if ((isWhole ? stats.total : stats.main).failed_calls > 0) {
           await app.press("e");
           await expect(app.lit.locator(".line.failed")).toHaveAttribute("aria-expanded", "true");
           await expect(app.lit.locator(".line")).toBeInViewport();

@@ -76,6 +76,7 @@ test("keys go to turns, answers, errors and both ends", async ({ app, page }) =>
     .turns(200, 21)
     .run("make", "second fault", { failed: true });
   await app.open(log.turns(20, 221));
+  await app.click("Collapse all");
   await app.press("PageDown");
   await expect.poll(() => app.main.evaluate((main) => main.scrollTop)).toBeGreaterThan(300);
   for (const [keys, text] of [
@@ -89,6 +90,7 @@ test("keys go to turns, answers, errors and both ends", async ({ app, page }) =>
     await expect(app.lit).toContainText(text);
     await expect(app.lit).toBeInViewport();
   }
+  await expect(app.main.locator(".step .line.failed").first()).toBeInViewport({ ratio: 1 });
   await expect(page.locator("#outline [aria-current]")).toContainText("Question 20");
   await expect(page.locator("#outline a:has(.trouble)")).toHaveCount(1);
   await app.press("End");
@@ -178,6 +180,7 @@ test("System and Tools are there only when the file has them", async ({ app, pag
   const tools = [{ type: "function", function: { name: "get_weather", description: "Looks outside", parameters } }];
   await app.open({ text: JSON.stringify({ messages, tools }) });
   await app.tab("System");
+  await expect(app.main.locator(".prompt-card h2")).toHaveText("System prompt");
   await expect(app.main.locator(".section", { hasText: "rules" }).locator("strong")).toHaveText("guess");
   await app.tab("Tools 1");
   await app.click("get_weather");

@@ -3,8 +3,7 @@
 import { type App, expect, test } from "./support/app.ts";
 import { Log } from "./support/log.ts";
 
-// ROWS=1000000 tries the limit.
-const steps = Number(process.env.ROWS ?? 10_000);
+const steps = 10_000;
 
 function oneLongTurn(): Log {
   const log = new Log().prompt("Keep going");
@@ -47,21 +46,35 @@ async function expectSmoothWheel(app: App, delta: number, notches: number): Prom
   expect(Math.abs(moves.reduce((sum, move) => sum + move) - delta * notches)).toBeLessThan(notches / 2);
 }
 
+async function dragTo(app: App, fraction: number): Promise<void> {
+  await app.main.evaluate((main, part) => main.scrollTo(0, part * (main.scrollHeight - main.clientHeight)), fraction);
+  await app.settled();
+}
+
+test("with a million rows", async ({ app, page }) => {
+  test.slow();
+  const turns = 333_334; // each has a heading, a prompt and a reply
+  const turn = (n: number) => `{"role":"user","content":"Q${n}"},{"role":"assistant","content":"A${n}"}`;
+  await app.open({ text: `[${Array.from({ length: turns }, (_, n) => turn(n + 1))}]` }, "million.json");
+  await expect(page.locator("#summary p")).toContainText("333,334 turns");
+  await page.mouse.move(700, 400);
+  await dragTo(app, 0.5);
+  expect(Number((await app.main.innerText()).match(/Q(\d+)/)[1]) / turns).toBeCloseTo(0.5, 2);
+  await expectSmoothWheel(app, 250, 12);
+  await expectSmoothWheel(app, -250, 12);
+  await app.press("End");
+  await expect(app.main.getByText(`A${turns}`)).toBeInViewport();
+  await expectSmoothWheel(app, -250, 12);
+  expect(await page.locator(".row").count()).toBeLessThan(400);
+});
+
 test("by wheel, after a jump of the scrollbar, and on toggling", async ({ app, page }) => {
-  test.setTimeout(60_000 + steps);
   await app.open(oneLongTurn());
-  const dragTo = async (fraction: number) => {
-    await app.main.evaluate(
-      (main, fraction) => main.scrollTo(0, fraction * (main.scrollHeight - main.clientHeight)),
-      fraction,
-    );
-    await app.settled();
-  };
   await page.mouse.move(700, 400);
   await expectSmoothWheel(app, 250, 20);
   await expectSmoothWheel(app, -250, 20);
   await expect(app.main.getByText("Keep going")).toBeInViewport();
-  await dragTo(0.5);
+  await dragTo(app, 0.5);
   const middle = Number((await app.main.innerText()).match(/Step (\d+)\./)[1]);
   expect(middle / steps).toBeCloseTo(0.5, 1);
   await expectSmoothWheel(app, -250, 20);
@@ -74,10 +87,10 @@ test("by wheel, after a jump of the scrollbar, and on toggling", async ({ app, p
     await expect(line).toHaveAttribute("aria-expanded", expanded);
     expect(Math.abs((await line.boundingBox()).y - y)).toBeLessThan(1.5);
   }
-  await dragTo(1);
+  await dragTo(app, 1);
   await expect(app.main.getByText("All done.")).toBeInViewport();
   await expectSmoothWheel(app, -250, 15);
-  await dragTo(0);
+  await dragTo(app, 0);
   await expect(app.main.getByText("Keep going")).toBeInViewport();
 });
 

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"path"
 	"slices"
 
 	"github.com/rundown/rundown/renderer"
@@ -121,7 +122,7 @@ func (r *reading) drawChoice(p *sheet.Pen, _ bool) {
 		if p.F(`<option value="%d"`, r.v.numberOf(e)); r.other != nil && r.other.Entry() == e {
 			p.Raw(` selected`)
 		}
-		p.F(`>%s (%s, %s)</option>`, e.Heading(), e.Agent, e.Minute(e.LastUpdate()))
+		p.F(`>%s (%s, %s, %s)</option>`, e.Heading(), e.Agent, e.Minute(e.LastUpdate()), path.Base(e.Path))
 	}
 	p.Raw(`</select></label>`)
 }

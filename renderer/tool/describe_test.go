@@ -82,6 +82,11 @@ func TestHeadline(t *testing.T) {
 	if want := "Read a.md, b.md · Run ls · Update to-dos"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
+	for command, want := range map[string]string{"cd /a/b && make && ls": "Run make && ls", "cd a; rm b && ls": "Run cd a; rm b && ls", "cdk up && ls": "Run cdk up && ls"} {
+		if got := Headline([]Action{Describe("Bash", `{"command":"`+command+`"}`)}); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 	var many []Action
 	for _, name := range "abcdefgh" {
 		many = append(many, read(string(name)))

@@ -72,6 +72,10 @@ export function handleKeys(act: Act, screen: Screen, scroller: Scroller): void {
   addEventListener("keydown", (event) => {
     const command = event.ctrlKey || event.metaKey;
     if (document.querySelector("dialog[open]") || event.isComposing) return;
+    // The keys that scroll go on working after a click on a tab or in the toolbar.
+    if (/^(Page|Arrow)(Up|Down)$/.test(event.key) && (event.target as Element).closest("header button")) {
+      byId("main").focus({ preventScroll: true, focusVisible: false });
+    }
     let action: (() => unknown) | undefined;
     if (command && event.key.toLowerCase() === "f") action = screen.sheet ? keys["/"] : undefined;
     else if (event.target === search && event.key === "Enter") action = keys[event.shiftKey ? "N" : "n"];

@@ -112,6 +112,11 @@ export class Scroller {
     return row.getBoundingClientRect().top - this.viewport.getBoundingClientRect().top;
   }
 
+  /** From the top of the block. offsetTop is rounded, and its errors would add up to a drift. */
+  private topOf(row: HTMLElement): number {
+    return row.getBoundingClientRect().top - this.block.getBoundingClientRect().top;
+  }
+
   /** How much of the block lies above the screen, and below it. */
   private above(): number {
     return this.viewport.scrollTop - this.blockTop;
@@ -168,7 +173,7 @@ export class Scroller {
     if (!anchor) return;
     const room = offset ?? Number.parseFloat(getComputedStyle(anchor).scrollMarginTop);
     if (target === "end") this.place(this.block.offsetHeight - this.viewport.clientHeight, true);
-    else this.place(anchor.offsetTop - Math.max(room, 1 - anchor.offsetHeight), target !== undefined);
+    else this.place(this.topOf(anchor) - Math.max(room, 1 - anchor.offsetHeight), target !== undefined);
   }
 
   /** Puts in new rows, and leaves alone those that have not changed, with their focus and selection. */
@@ -204,14 +209,14 @@ export class Scroller {
       this.stale = true;
       return;
     }
-    const height = this.block.offsetHeight;
     let above = this.above();
     if (side === "after") {
       this.block.append(...parse(rows.html));
     } else {
+      const [wasFirst] = this.rows();
       this.block.prepend(...parse(rows.html));
       this.first = rows.first;
-      above += this.block.offsetHeight - height;
+      if (wasFirst) above += this.topOf(wasFirst);
     }
     this.place(this.trim(above), false);
   }
@@ -223,7 +228,7 @@ export class Scroller {
     const from = rows.findIndex((row) => row.offsetTop + row.offsetHeight > above - KEEP_AHEAD * screen);
     const to = rows.findLastIndex((row) => row.offsetTop < above + (KEEP_AHEAD + 1) * screen);
     if (from < 0 || to < from) return above;
-    const removed = (rows[from] as HTMLElement).offsetTop;
+    const removed = this.topOf(rows[from] as HTMLElement);
     const gone = [...rows.slice(0, from), ...rows.slice(to + 1)];
     if (gone.some((row) => row.contains(document.activeElement))) this.viewport.focus({ preventScroll: true });
     for (const row of gone) row.remove();
@@ -256,12 +261,12 @@ export class Scroller {
 
   private remember(): void {
     const row = this.topRow();
-    this.seen = row && { row, top: row.offsetTop };
+    this.seen = row && { row, top: this.topOf(row) };
   }
 
   /** An image has loaded, something has been unfolded or the window has changed. */
   private resized(): void {
-    const moved = this.seen?.row.isConnected ? this.seen.row.offsetTop - this.seen.top : 0;
+    const moved = this.seen?.row.isConnected ? this.topOf(this.seen.row) - this.seen.top : 0;
     this.place(this.above() + moved, false);
     void this.work();
   }

@@ -1,0 +1,80 @@
+package viewer_test
+
+import (
+	"fmt"
+	"html"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// timedLog builds a Claude Code log, in which each record has a time and no call a duration.
+type timedLog struct {
+	strings.Builder
+	records, calls, second int
+}
+
+func (l *timedLog) add(after int, role, content string) *timedLog {
+	l.records, l.second = l.records+1, l.second+after
+	fmt.Fprintf(l, `{"type":%q,"sessionId":"s","uuid":"u%d","parentUuid":"u%d","timestamp":"2026-01-01T00:%02d:%02dZ",`+
+		`"message":{"id":"m%[2]d","role":%[1]q,"content":%[6]s}}`+"\n", role, l.records, l.records-1, l.second/60, l.second%60, content)
+	return l
+}
+
+func prompted() *timedLog { return new(timedLog).add(0, "user", `"Go"`) }
+
+// call takes two seconds to be asked for, and the given seconds to run.
+func (l *timedLog) call(seconds int, name, arguments string) *timedLog {
+	l.calls++
+	l.add(2, "assistant", fmt.Sprintf(`[{"type":"tool_use","id":"c%d","name":%q,"input":%s}]`, l.calls, name, arguments))
+	return l.add(seconds, "user", fmt.Sprintf(`[{"type":"tool_result","tool_use_id":"c%d","content":"ok"}]`, l.calls))
+}
+
+var tags = regexp.MustCompile(`<[^>]*>`)
+
+// words returns what the rows say.
+func (p *page) words() string {
+	return strings.Join(strings.Fields(html.UnescapeString(tags.ReplaceAllString(p.rows(), " "))), " ")
+}
+
+func TestWhatRowsSay(t *testing.T) {
+	const ls, read = `{"command":"ls"}`, `{"file_path":"/x/a.md"}`
+	longStack := prompted()
+	for range 13 {
+		longStack.call(1, "Read", read)
+	}
+	for name, c := range map[string]struct {
+		log  fmt.Stringer
+		says []string
+	}{
+		"times from timestamps":     {prompted().call(3, "Bash", ls).call(5, "Bash", ls), []string{"Done 12.0s · model ~4.0s · tools ~8.0s · 2 steps", "Run ls run 7.0s", "Run ls ~5.0s"}},
+		"a sum that lacks a call":   {prompted().call(3, "Bash", ls).call(0, "Bash", ls), []string{"tools ≥ ~3.0s"}},
+		"no tool time":              {prompted().call(0, "Bash", ls), []string{"model ~2.0s · 1 step"}},
+		"cues of a stack's last":    {longStack.call(1, "script_run", `{"name":"tidy"}`), []string{"14 steps Read a.md … read code ran script 14 calls"}},
+		"a repeated read":           {prompted().call(1, "Read", read).call(1, "Bash", ls).call(1, "Read", read), []string{"Repeats the read in step 1"}},
+		"a note's chip":             {prompted().call(1, "note_write", `{"name":"plans","content":"x"}`), []string{"plans plans", "wrote"}},
+		"a request for a secret":    {prompted().call(1, "secret_request", `{"name":"API_KEY","reason":"to deploy"}`), []string{"asked for a secret: API_KEY", "reason to deploy"}},
+		"an edit, as its diff":      {prompted().call(1, "Edit", `{"file_path":"a.txt","old_string":"cat\n","new_string":"dog\n"}`), []string{"Edit a.txt +1 −1 wrote"}},
+		"a call that never returns": {prompted().add(1, "assistant", `[{"type":"tool_use","id":"c","name":"Bash","input":{}}]`), []string{"Unfinished", "No result was recorded."}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newPage(t)
+			p.open("a", c.log.String())
+			p.do("expand-all", "")
+			for _, want := range c.says {
+				if got := p.words(); !strings.Contains(got, want) {
+					t.Errorf("%q is not in %.900q", want, got)
+				}
+			}
+		})
+	}
+}
+
+func TestTheListTakesATitleFromTheMiddleOfALog(t *testing.T) {
+	turns := strings.SplitAfter(logOf("first", 4000), "\n")
+	title := `{"type":"custom-title","customTitle":"Named later","sessionId":"first"}` + "\n"
+	p := newPage(t)
+	p.open("a", strings.Join(turns[:8000], "")+title+strings.Join(turns[8000:], ""))
+	p.open("b", logOf("second", 1))
+	p.expect("ready", "sessions", "Named later")
+}

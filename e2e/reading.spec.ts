@@ -152,7 +152,7 @@ test("the toolbar picks out writes and errors, and hides thinking", async ({ app
   await app.choose(sample);
   await expect(page.locator(".segments button")).toHaveText(["All 15", "Writes 4", "Errors 1"]);
   await app.click("Errors 1");
-  await expect(app.lit).toContainText("DATA RACE");
+  await expect(app.lit.locator(".field").first()).toContainText("DATA RACE");
   await app.click("Writes 4");
   await expect(app.lit).toContainText("wrote");
   await expect(app.main).not.toContainText("DATA RACE");

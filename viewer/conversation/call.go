@@ -98,11 +98,8 @@ func (r row) status() markup.HTML {
 	return ""
 }
 
-func (r row) callBody(action tool.Action, edits []tool.FileEdit) {
+func (r row) result(action tool.Action) {
 	call := r.Call()
-	if !call.Args.Empty() {
-		r.Payload(sheet.Payload{Title: "Arguments", Text: call.Args, Form: argumentsForm(call, action, edits)})
-	}
 	result := sheet.Payload{Title: "Result"}
 	if action.Kind == tool.Read && !call.Failed() {
 		result.Language = highlight.LanguageOf(action.Path)
@@ -118,6 +115,19 @@ func (r row) callBody(action tool.Action, edits []tool.FileEdit) {
 		r.Raw(`<p class="remark">No result was recorded.</p>`)
 	default:
 		r.Raw(`<p class="remark">The result is empty.</p>`)
+	}
+}
+
+func (r row) callBody(action tool.Action, edits []tool.FileEdit) {
+	call := r.Call()
+	if call.Failed() { // a long patch must not push the cause off the screen
+		r.result(action)
+	}
+	if !call.Args.Empty() {
+		r.Payload(sheet.Payload{Title: "Arguments", Text: call.Args, Form: argumentsForm(call, action, edits)})
+	}
+	if !call.Failed() {
+		r.result(action)
 	}
 	r.Facts(append([]transcript.Fact{
 		{Name: "tool", Value: call.Name},

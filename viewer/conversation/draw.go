@@ -170,5 +170,6 @@ func unless(skip bool, text string) string {
 func Spent(t transcript.Totals) string {
 	atLeast := unless(!t.LowerBound, "≥ ")
 	tokens := dotted(unless(!t.Input.Known(), phrase.Short(t.Input.OrZero())+" in"), unless(!t.Output.Known(), atLeast+phrase.Short(t.Output.OrZero())+" out"))
-	return dotted(unless(tokens == "", tokens+phrase.Coverage(t.TokenCalls, t.ModelCalls)), unless(!t.Cost.Known(), phrase.Cost(t)))
+	saidByCost := t.Cost.Known() && t.CostCalls == t.TokenCalls
+	return dotted(unless(tokens == "", tokens+unless(saidByCost, phrase.Coverage(t.TokenCalls, t.ModelCalls))), unless(!t.Cost.Known(), phrase.Cost(t)))
 }

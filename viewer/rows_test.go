@@ -3,9 +3,12 @@ package viewer_test
 import (
 	"fmt"
 	"html"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/rundown/rundown/viewer"
 )
 
 // timedLog builds a Claude Code log, in which each record has a time and no call a duration.
@@ -77,4 +80,31 @@ func TestTheListTakesATitleFromTheMiddleOfALog(t *testing.T) {
 	p.open("a", strings.Join(turns[:8000], "")+title+strings.Join(turns[8000:], ""))
 	p.open("b", logOf("second", 1))
 	p.expect("ready", "sessions", "Named later")
+}
+
+func TestAScheduledStartAndAnErrorOutsideAFlow(t *testing.T) {
+	p := newPage(t)
+	var files []viewer.File
+	for _, name := range []string{"rows.json", "run.json"} {
+		text, err := os.ReadFile("../testdata/guilds/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, p.file(name, string(text)))
+	}
+	p.Open(files, "")
+	want := `^Turn 2 failed before any reply\..*Too many requests.*Started on a schedule.*Handed off to a new run.*Error · chat.completions`
+	if got := p.words(); !regexp.MustCompile(want).MatchString(got) {
+		t.Errorf("the rows say %q", got)
+	}
+}
+
+func TestAReplyCutByTheTokenLimitSaysSo(t *testing.T) {
+	for reason, says := range map[string]bool{"max_tokens": true, "end_turn": false} {
+		p := newPage(t)
+		p.open("a", prompted().add(1, "assistant", `[{"type":"text","text":"It is"}],"stop_reason":"`+reason+`"`).String())
+		if got := p.words(); strings.Contains(got, "output token limit") != says {
+			t.Errorf("after %s the rows say %q", reason, got)
+		}
+	}
 }

@@ -24,7 +24,7 @@ const charactersPerToken = 4
 func writeJSON(to io.Writer, s *transcript.Session, o export.Options) error {
 	t := threadOf(s, o)
 	w := &jsonWriter{to: to}
-	w.raw(`{"warning":`).string(layout.ThreadWarning).raw(`,"id":`).string(s.ID).raw(`,"title":`).string(s.Title)
+	w.raw(`{"warning":`).string(Warning(s)).raw(`,"id":`).string(s.ID).raw(`,"title":`).string(s.Title)
 	if w.raw(`,"classifier_error":`); t.Err != nil {
 		w.string(t.Err.Error())
 	} else {

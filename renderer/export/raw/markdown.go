@@ -18,6 +18,18 @@ var Markdown = &export.Format{
 	Name: "raw", Label: "Raw thread", Suffix: "-raw-thread.md", MediaType: "text/markdown", Verbatim: true, Write: writeMarkdown,
 }
 
+// Warning opens the raw thread, and says how much of the log it holds.
+func Warning(s *transcript.Session) string {
+	const packed = "This is read from a pack, which holds what the reading view can show and no hidden record. "
+	switch {
+	case s.Packed && s.Scrubbed:
+		return packed + "It was scrubbed, so recognised secrets were replaced. It still holds everything else that the agent saw: treat it as private."
+	case s.Packed:
+		return packed + "It was not scrubbed, so it may hold secrets. Share it only with someone you would give the log itself."
+	}
+	return layout.ThreadWarning
+}
+
 func threadOf(s *transcript.Session, o export.Options) *layout.Thread {
 	return layout.NewThread(s, layout.Settings{HideThinking: o.HideThinking})
 }
@@ -47,7 +59,7 @@ func writeMarkdown(to io.Writer, s *transcript.Session, o export.Options) error 
 }
 
 func writeHeader(w *commonmark.Writer, t *layout.Thread) {
-	w.Line("> **Warning.** ", layout.ThreadWarning)
+	w.Line("> **Warning.** ", Warning(t.Session))
 	w.Heading(1, "Raw thread: "+t.Session.Heading())
 	writeFacts(w, t.SessionFacts())
 	if t.Err != nil {

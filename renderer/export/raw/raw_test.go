@@ -82,6 +82,23 @@ func TestOddRecordsAreKeptVerbatim(t *testing.T) {
 	}
 }
 
+func TestAPackSaysWhatItHolds(t *testing.T) {
+	for keep, want := range map[bool]string{false: "It was scrubbed", true: "It was not scrubbed"} {
+		var pack strings.Builder
+		options := renderer.Options{Format: "pack"}
+		options.Share.KeepSecrets = keep
+		if err := renderer.Export(&pack, formattest.Read(t, "s.jsonl", testdata.Sample), options); err != nil {
+			t.Fatal(err)
+		}
+		for _, format := range []string{"raw", "raw-json"} {
+			opening, _, _ := strings.Cut(string(export(t, formattest.Read(t, "s.rundown", pack.String()), format)), "\n")
+			if !strings.Contains(opening, "no hidden record. "+want) || strings.Contains(opening, "Unredacted") {
+				t.Errorf("%s opens with %q", format, opening)
+			}
+		}
+	}
+}
+
 func TestTheFinalMessageMarker(t *testing.T) {
 	reply := func(phase, words string) string {
 		return `{"type":"message","role":"assistant","phase":"` + phase + `","content":[{"type":"output_text","text":"` + words + `"}]}`

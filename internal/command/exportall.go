@@ -12,8 +12,8 @@ import (
 	"github.com/rundown/rundown/renderer/phrase"
 )
 
-// runAll exports every session. One that fails does not stop the rest, but sets
-// the exit status.
+// runAll exports every session. One that fails, or a file that cannot be listed,
+// does not stop the rest, but sets the exit status.
 func (e *exportCommand) runAll(c *console, options renderer.Options) error {
 	if e.Output == "" || isStdout(e.Output) {
 		return wrongCall("--all writes a file for each session; name their folder with -o DIR")
@@ -30,13 +30,16 @@ func (e *exportCommand) runAll(c *console, options renderer.Options) error {
 	c.warnOfSkipped(catalog, scope)
 
 	b := batch{console: c, folder: e.Output, job: deliver.Job{Options: options, Sources: e.sources(catalog)}, taken: map[string]bool{}}
-	receipts, failures, status := []*deliver.Receipt{}, 0, statusRefused
+	receipts, skipped, status := []*deliver.Receipt{}, scope.Skipped(catalog), statusRefused
+	for _, err := range skipped {
+		status = min(status, statusOf(err))
+	}
 	for i, entry := range catalog.Entries {
 		c.progress.Bar("Exporting", int64(i), int64(len(catalog.Entries)))
 		path, receipt, err := b.export(entry)
 		if err != nil {
 			c.warn(fmt.Sprintf("%s was not exported: %v", entry.ID, err))
-			failures, status = failures+1, min(status, statusOf(err))
+			status = min(status, statusOf(err))
 			continue
 		}
 		if receipts = append(receipts, receipt); !e.JSON {
@@ -46,8 +49,15 @@ func (e *exportCommand) runAll(c *console, options renderer.Options) error {
 	if e.JSON {
 		err = c.print(func(w io.Writer) error { return report.WriteJSON(w, receipts) })
 	}
-	if failures > 0 {
-		return &statusError{status, fmt.Sprintf("%d of %s could not be exported", failures, phrase.Count(len(catalog.Entries), "session"))}
+	var faults []string
+	if failures := len(catalog.Entries) - len(receipts); failures > 0 {
+		faults = append(faults, fmt.Sprintf("%d of %s could not be exported", failures, phrase.Count(len(catalog.Entries), "session")))
+	}
+	if len(skipped) > 0 {
+		faults = append(faults, phrase.Count(len(skipped), "file")+" could not be read")
+	}
+	if faults != nil {
+		return &statusError{status, strings.Join(faults, ", and ") + "; the rest were written"}
 	}
 	return err
 }

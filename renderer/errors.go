@@ -10,6 +10,7 @@ import (
 var (
 	ErrUnrecognised = errors.New("unrecognised input")
 	ErrBusy         = errors.New("half-written store")
+	ErrDamaged      = errors.New("invalid document")
 	ErrNoMatch      = errors.New("no such session")
 	ErrAmbiguous    = errors.New("ambiguous id")
 	ErrOption       = errors.New("wrong option")

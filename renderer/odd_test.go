@@ -1,6 +1,7 @@
 package renderer_test
 
 import (
+	"fmt"
 	"os"
 	"reflect"
 	"regexp"
@@ -47,6 +48,27 @@ func TestAnOddFirstRecordDoesNotHideTheFormat(t *testing.T) {
 	}
 	rows := sample(t, "guilds/rows.json")
 	sameFigures(t, "guilds", rows, strings.Replace(rows, "[", `[{"type":"novel"},`, 1))
+}
+
+func TestManyUnknownRecordsDoNotHideTheFormat(t *testing.T) {
+	for _, name := range append([]string{"messages/lines.jsonl"}, logs...) {
+		for _, count := range []int{5, 200, 3000} {
+			clean := sample(t, name)
+			sameFigures(t, fmt.Sprint(name, " after ", count), clean, strings.Repeat(`{"type":"novel"}`+"\n", count)+clean)
+		}
+	}
+	clean := sample(t, logs[0])
+	sameFigures(t, "after 10 MB", clean, strings.Repeat(`{"type":"novel","data":"`+strings.Repeat("x", 1000)+`"}`+"\n", 10_000)+clean)
+	rows := sample(t, "guilds/rows.json")
+	sameFigures(t, "guilds", rows, strings.Replace(rows, "[", "["+strings.Repeat(`{"seq":0,"payload":{}},`, 300), 1))
+}
+
+func TestPythonsNonFiniteNumbersAreNotReported(t *testing.T) {
+	s := formattest.Read(t, "s", `{"choices":[{"message":{"role":"assistant","content":"a"},"logprobs":[-Infinity,Infinity]}],`+
+		`"usage":{"prompt_tokens":NaN,"completion_tokens":4}}`)
+	if got := s.Count().Main; got.Input.Known() || got.Output.OrZero() != 4 {
+		t.Errorf("got %+v", got)
+	}
 }
 
 func TestALogWithoutItsHeaderOpens(t *testing.T) {

@@ -20,37 +20,39 @@ const (
 	probeRecords = 200
 	// maxPreamble is how far into a file its first JSON may start.
 	maxPreamble = 1 << 20
+	// maxUnknown is how much of a log's start, and of its end, is searched for a
+	// record of a known type.
+	maxUnknown = 4 << 20
 )
 
 func recognise(file *source.File) (*format.Format, error) {
 	var probe *format.Probe
 	for _, size := range headSizes {
-		head := make([]byte, size)
-		n, _ := file.ReadAt(head, 0)
-		if isMarkdown(head[:n]) {
+		head := bytesAt(file, 0, size)
+		if isMarkdown(head) {
 			return nil, refuse(ErrUnrecognised, "%s is not a session that Rundown recognises: it holds Markdown, which is not read back. %s", file.Path, supported())
 		}
-		values := scan.Sample(head[:n], probeRecords)
-		probe = newProbe(head[:n], values)
+		values := scan.Sample(head, probeRecords)
+		probe = newProbe(head, values)
 		if f := formatOf(probe); f != nil {
 			return f, nil
 		}
 		// A stray list above a log's records is not the file's root.
 		if first := slices.IndexFunc(values, func(v scan.Value) bool { return v.Kind() == scan.Object }); first > 0 {
-			if f := formatOf(newProbe(head[:n], values[first:])); f != nil {
+			if f := formatOf(newProbe(head, values[first:])); f != nil {
 				return f, nil
 			}
 		}
 		if err := file.Err(); err != nil {
 			return nil, err
 		}
-		if n < size || isBinary(probe) {
+		if len(head) < size && len(values) < probeRecords || isBinary(probe) {
 			return nil, unrecognised(file, probe)
 		}
 	}
 	// A first member that is longer than the head leaves no root to see.
 	if probe.Root.Exists() || bytes.ContainsAny(probe.Head[:256], "{[") {
-		if f := formatOf(newProbe(probe.Head, wholeValues(file))); f != nil {
+		if f := formatOfWholeValues(file, probe.Head); f != nil {
 			return f, nil
 		}
 	}
@@ -93,11 +95,32 @@ func newProbe(head []byte, values []scan.Value) *format.Probe {
 	return probe
 }
 
-func wholeValues(file *source.File) (values []scan.Value) {
+// formatOfWholeValues goes on past the head, through any records of unknown types.
+func formatOfWholeValues(file *source.File, head []byte) *format.Format {
 	reader := scan.NewDocumentReader(file)
-	for len(values) < probeRecords/10 {
+	values := wholeValues(reader, probeRecords/10)
+	if f := formatOf(newProbe(head, values)); f != nil || len(values) < probeRecords/10 {
+		return f
+	}
+	for _, end := range []int64{maxUnknown, file.Size()} {
+		if tail := end - maxUnknown; tail > reader.Offset() {
+			reader.SkipTo(tail)
+		}
+		for len(values) > 0 && reader.Offset() < end {
+			values = wholeValues(reader, probeRecords)
+			if f := formatOf(newProbe(head, values)); f != nil && (f.NewLog != nil || f.PerLine) {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+// wholeValues returns the next values, up to limit. It gives up on a long stretch that is not JSON.
+func wholeValues(reader *scan.Reader, limit int) (values []scan.Value) {
+	for start := reader.Offset(); len(values) < limit; {
 		record, more := reader.Next()
-		if !more || record.Err != nil && record.Offset > maxPreamble {
+		if !more || record.Err != nil && record.Offset-start > maxPreamble {
 			break
 		}
 		if record.Err == nil {
@@ -120,10 +143,10 @@ func unrecognised(file *source.File, probe *format.Probe) error {
 		found = "it is empty"
 	case isBinary(probe):
 		found = "it holds binary data"
-	case fault != nil && fault.Truncated():
+	case fault != nil && stopsShort(file, fault):
 		return busy(file, "it ends in the middle of its first JSON value")
 	case fault != nil && (content[0] == '{' || probe.Root.Exists()):
-		found = fmt.Sprintf("it starts like JSON, but has %v", fault)
+		found = "it starts like JSON, but has " + describeFault(file, fault)
 	case len(probe.Records) > 0 && probe.Records[0].Kind() == scan.Object:
 		found = "it holds JSON of another kind, " + describeKeys(probe.Records[0])
 	case probe.Root.Exists() || scan.Parse(content).Kind() != scan.Missing:
@@ -177,8 +200,4 @@ func uniq(names []string) (kept []string) {
 		}
 	}
 	return kept
-}
-
-func busy(file *source.File, cause string) error {
-	return refuse(ErrBusy, "%s is busy or half-written: %s. If a program is still saving it, try again in a moment.", file.Path, cause)
 }

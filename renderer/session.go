@@ -84,7 +84,7 @@ func (s *Session) readDocument(file *source.File) error {
 	if s.entry.shared {
 		conversation, fault := scan.At(file, s.entry.offset)
 		if fault != nil {
-			return torn(file, fault)
+			return unreadable(file, fault)
 		}
 		return s.readConversation(file, conversation)
 	}
@@ -111,7 +111,7 @@ func (s *Session) readDocument(file *source.File) error {
 				return nil
 			}
 			if fault := record.Value.Check(); fault != nil {
-				return torn(file, fault)
+				return unreadable(file, fault)
 			}
 			if read = true; err != nil {
 				return err
@@ -130,7 +130,7 @@ func (s *Session) readConversation(file *source.File, conversation scan.Value) e
 		return nil
 	}
 	if fault := conversation.Check(); fault != nil {
-		return torn(file, fault)
+		return unreadable(file, fault)
 	}
 	return err
 }

@@ -29,12 +29,15 @@ var Format = &format.Format{
 
 func isRows(v scan.Value) bool { return firstRow(v).Exists() }
 
-// firstRow looks past a few elements of an unknown kind.
+// firstRow looks past any numbered rows of an unknown kind, and a few other elements.
 func firstRow(rows scan.Value) scan.Value {
 	looks := 8
 	for row := range rows.Elements() {
 		if row.Has("seq") && row.Get("payload").Has("role") {
 			return row.Keep()
+		}
+		if row.Has("seq") && row.Has("payload") {
+			continue
 		}
 		if looks--; looks == 0 {
 			break

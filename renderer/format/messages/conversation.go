@@ -47,6 +47,14 @@ func (c *conversation) Add(r *transcript.Record, v scan.Value) {
 		c.agent.Add(transcript.Compaction, r).Titled("Context compacted")
 	case "item_reference":
 		c.agent.Add(transcript.Notice, r).Titled("An item that the provider holds, and the file does not")
+	case "mcp_approval_request":
+		c.agent.Add(transcript.Notice, r).Titled("Asked to run "+v.Get("name").Head(maxName)).With(transcript.Output, openai.Arguments(v))
+	case "mcp_approval_response":
+		verdict := "The call was not allowed"
+		if v.Get("approve").Bool() {
+			verdict = "The call was allowed"
+		}
+		c.agent.Add(transcript.Notice, r).Titled(verdict).With(transcript.Prose, v.Get("reason").Text())
 	case "mcp_list_tools":
 		r.Hide("a list of tools")
 		openai.OfferTools(c.agent, r, v.Get("tools"))

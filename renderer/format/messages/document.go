@@ -50,7 +50,7 @@ func (c *conversation) addContainer(v scan.Value) {
 			c.in.Session.SetTitle(member.Head(1024))
 		case key == "model":
 			c.in.Session.SetFact("model", member.Head(maxName))
-		case key == "request" || key == "body":
+		case isRequestKey(key):
 			c.addContainer(member)
 		}
 		if c.in.Stopped() {

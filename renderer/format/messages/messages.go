@@ -41,7 +41,8 @@ var Lines = &format.Format{
 	Name: name, Agent: agent, Where: where, Gaps: gaps,
 	Recognise: func(p *format.Probe) bool {
 		const maxHeaderLines = 2
-		return p.Root.Kind() == scan.Object && slices.ContainsFunc(p.Records[:min(len(p.Records), maxHeaderLines+1)], isMessage)
+		return p.Root.Kind() == scan.Object && (slices.ContainsFunc(p.Records[:min(len(p.Records), maxHeaderLines+1)], isMessage) ||
+			p.Any(isFrom("user")) && p.Any(isFrom("assistant")))
 	},
 	NewLog: func(in *format.Input) format.Log { return newConversation(in) },
 }
@@ -63,14 +64,23 @@ func isMessage(v scan.Value) bool {
 	return false
 }
 
+func isFrom(role string) func(scan.Value) bool {
+	return func(v scan.Value) bool { return v.Get("role").Is(role) && isMessage(v) }
+}
+
+// isList looks far past items of an unknown type, but only past a few other things.
 func isList(v scan.Value) bool {
-	const looks = 3 // past items of an unknown type
-	seen := 0
+	items, others := 1000, 3
 	for element := range v.Elements() {
 		if isMessage(element) {
 			return true
 		}
-		if seen++; seen == looks {
+		if element.Has("type") || element.Has("role") {
+			items--
+		} else {
+			others--
+		}
+		if items == 0 || others == 0 {
 			break
 		}
 	}
@@ -85,7 +95,9 @@ func isListKey(key string) bool {
 	return false
 }
 
-func isEnvelopeKey(key string) bool { return key == "request" || key == "response" || key == "body" }
+func isEnvelopeKey(key string) bool { return isRequestKey(key) || key == "response" }
+
+func isRequestKey(key string) bool { return key == "request" || key == "body" || key == "params" }
 
 func isConversation(v scan.Value) bool { return isList(v) || isContainer(v) }
 
@@ -93,7 +105,8 @@ func isConversation(v scan.Value) bool { return isList(v) || isContainer(v) }
 func isContainer(v scan.Value) bool {
 	for key, member := range v.Members() {
 		switch key := string(key); {
-		case (isListKey(key) || key == "output") && isList(member),
+		case isListKey(key) && isList(member) && !isSettings(v, member),
+			key == "output" && isList(member),
 			key == "choices" && isMessage(member.First().Get("message")),
 			isEnvelopeKey(key) && isContainer(member):
 			return true

@@ -52,6 +52,12 @@ func TestContainersAndTraps(t *testing.T) {
 		{"request with its reply", `{"response":{"choices":[{"message":` + answer + `}]},"request":{"messages":[` + ask + `]}}`, "q a"},
 		{"history after much else", `{"trajectory":"` + strings.Repeat("x", 3<<20) + `","history":[` + calling("1", `"{}"`) +
 			`,{"role":"tool","tool_call_ids":["1"],"content":"r"}]}`, "f{}=r"},
+		{"a prompt with a label", `{"id":"7","env":"shop","api_key":"","messages":[` + ask + `]}`, "q"},
+		{"a run that logged its key", `{"api_key":"k","messages":[` + ask + "," + calling("1", `"{}"`) + `]}`, "q f{}="},
+		{"a batch's request", `{"custom_id":"a","params":{"system":"s","messages":[` + ask + `]}}`, "system:s q"},
+		{"an approval", "[" + ask + `,{"type":"mcp_approval_request","name":"f","arguments":"{}"},{"type":"mcp_approval_response","approve":false,"reason":"no"}]`, "q {} no"},
+		{"unknown items first", "[" + strings.Repeat(`{"type":"novel"},`, 300) + pair + "]", "q a"},
+		{"what pandas leaves in empty cells", `[{"role":"user","content":"q","tool_calls":NaN},{"role":"assistant","content":"a","tool_calls":NaN}]`, "q a"},
 		{"array of runs", `[{"task_id":0,"traj":[` + pair + `]}]`, "q a"},
 		{"repeated ids", "[" + calling("1", `"1"`) + "," + calling("1", `"2"`) + "," + result("1", "r") + "," + calling("1", `"3"`) + "," + result("1", "s") + "]", "f1= f2=r f3=s"},
 		{"no ids", `[{"role":"assistant","tool_calls":[{"function":{"name":"f"}},{"function":{"name":"g"}}]},` + result("", "r") + "," + result("", "s") + "]", "f=r g=s"},
@@ -71,6 +77,9 @@ func TestOtherJSONIsNotClaimed(t *testing.T) {
 		`{"model":"m","permissions":{"allow":[]}}`, `{"input":"src/main.js"}`, `{"input":"a","model":"m","output_dir":"b"}`,
 		`[{"role":"user","name":"a"}]`, `{"role":"admin","content":"a"}`, `{"messages":["hello"]}`, `{"messages":[]}`,
 		`{"history":[{"cmd":"ls"}]}`, `[{"type":"phone_call","id":1}]`, `[]`, `[[1]]`,
+		`{"name":"helper","messages":[{"role":"system","content":"Be brief."}]}`,
+		`{"messages":[` + pair + `],"OPENAI_API_KEY":"k"}`, `{"provider":{"apiKey":"k"},"messages":[` + ask + `]}`,
+		`{"mcpServers":{},"messages":[` + ask + `]}`, `{"theme":"dark","history":[` + ask + `]}`,
 	} {
 		if _, err := formattest.TryRead(t, "file.json", content); !renderer.IsRefusal(err) {
 			t.Errorf("%s: got %v, want a refusal", content, err)

@@ -76,7 +76,7 @@ func (l *reader) finishCall(t *thread, r *transcript.Record, data scan.Value) {
 	call.AddResult(transcript.Output, r, content.Text())
 	call.AddResult(transcript.Output, r, message.Text())
 	for binary := range result.Get("binaryResultsForLlm").Elements() {
-		call.Result = append(call.Result, attachment(r, binary))
+		call.Result = append(call.Result, l.attachment(r, binary))
 	}
 	switch call.Name {
 	case "edit", "create", "apply_patch", "str_replace": // a file that was only viewed is displayed as a diff too

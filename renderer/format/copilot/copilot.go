@@ -19,8 +19,8 @@ var Format = &format.Format{
 	Agent: "Copilot CLI",
 	Where: "~/.copilot/session-state",
 	Gaps: []string{
-		"Input tokens are stored only for the whole session, when the program exits.",
-		"The session's totals leave out compaction, whose tokens are shown with its summary.",
+		"Older releases store input tokens only for the whole session, when the program exits.",
+		"The totals at exit leave out compaction, whose tokens are shown with its summary.",
 		"Cost in money and the tool definitions are not stored.",
 	},
 	Homes: func(m format.Machine) []string {
@@ -28,7 +28,10 @@ var Format = &format.Format{
 	},
 	Recognise: func(p *format.Probe) bool { return p.Any(isEvent) },
 	NewLog: func(in *format.Input) format.Log {
-		return &reader{in: in, main: &thread{Agent: in.Session.Main}, threads: map[string]*thread{}, calls: map[string]*running{}}
+		return &reader{
+			in: in, main: &thread{Agent: in.Session.Main}, threads: map[string]*thread{}, calls: map[string]*running{},
+			modelCalls: map[string]*modelCall{}, assets: map[string]transcript.Part{},
+		}
 	},
 }
 
@@ -46,6 +49,8 @@ type reader struct {
 	calls   map[string]*running // those without a result
 	totals  totals
 
+	modelCalls map[string]*modelCall      // by the API's id
+	assets     map[string]transcript.Part // stored once, and named by id in messages and results
 	compacting transcript.Usage
 }
 
@@ -76,6 +81,16 @@ func (l *reader) Add(r *transcript.Record, v scan.Value) {
 		l.finishCall(t, r, data)
 	case "tool.user_requested":
 		l.userCall(t, r, data)
+	case "session.usage_record":
+		l.usageRecord(t, r, data.Get("usage"))
+	case "session.binary_asset":
+		if r.Hide("a file's content, shown where it is attached"); data.Get("assetId").String() != "" {
+			l.assets[data.Get("assetId").String()] = l.attachment(r, data)
+		}
+	case "result": // ends what --output-format json prints, which has no header
+		l.id = cmp.Or(l.id, v.Get("sessionId").String())
+		l.in.Session.ID = l.id
+		r.Hide("the end of the run")
 	case "abort":
 		t.abort(r, data.Get("reason").String())
 	case "system.message":

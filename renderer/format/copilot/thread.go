@@ -103,7 +103,7 @@ func (l *reader) user(t *thread, r *transcript.Record, data scan.Value) {
 		item.Parts = append(item.Parts, transcript.Part{Kind: transcript.Injected, Record: r, Label: "Sent by Copilot", Text: sent})
 	}
 	for file := range data.Get("attachments").Elements() {
-		item.Parts = append(item.Parts, attachment(r, file))
+		item.Parts = append(item.Parts, l.attachment(r, file))
 	}
 }
 
@@ -123,7 +123,10 @@ func (t *thread) ask(start transcript.Start, r *transcript.Record) *transcript.I
 	return turn.Add(transcript.Prompt, r)
 }
 
-func attachment(r *transcript.Record, file scan.Value) transcript.Part {
+func (l *reader) attachment(r *transcript.Record, file scan.Value) transcript.Part {
+	if asset := l.assets[string(file.Get("assetId").Bytes())]; asset.Kind == transcript.Image {
+		return asset
+	}
 	if media, data := file.Get("mimeType"), file.Get("data"); media.HasPrefix("image/") && data.Kind() == scan.String {
 		return transcript.Part{Kind: transcript.Image, Record: r, Label: media.String(), Text: data.Text()}
 	}
@@ -162,9 +165,8 @@ func (l *reader) reply(t *thread, r *transcript.Record, data scan.Value) {
 	if t.replied = true; item.Record != r {
 		r.Hide("part of the model call before it")
 	}
-	output := data.Get("outputTokens").Int()
-	item.Step.Model, item.Step.Output = cmp.Or(l.in.Intern(data.Get("model")), item.Step.Model), item.Step.Output.Plus(output)
-	l.totals.reply(output)
+	item.Step.Model = cmp.Or(l.in.Intern(data.Get("model")), item.Step.Model)
+	l.countReply(item, data)
 	if text := data.Get("reasoningText").Text(); !text.Empty() || !data.Get("reasoningOpaque").Text().Empty() {
 		t.addReasoning(item, r, text)
 	}

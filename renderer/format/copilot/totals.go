@@ -14,6 +14,7 @@ import (
 // themselves, which shows how much of the session that covers.
 type totals struct {
 	reported *transcript.Spend
+	input    int64 // of all usage records
 	output   int64 // of all replies
 	before   int64 // of the replies before the last shutdown
 	stale    bool  // there are replies after it
@@ -24,11 +25,7 @@ func (t *totals) reply(output opt.Int) { t.output, t.stale = t.output+output.OrZ
 func (l *reader) shutdown(data scan.Value) {
 	run := &transcript.Spend{WithDelegates: true, ModelTime: data.Get("totalApiDurationMs").Int()}
 	for model, metrics := range data.Get("modelMetrics").Members() {
-		usage := metrics.Get("usage")
-		addShare(run, transcript.Share{Model: l.in.InternBytes(model), Calls: metrics.Get("requests").Get("count").Int(), Usage: transcript.Usage{
-			Input: usage.Get("inputTokens").Int(), Output: usage.Get("outputTokens").Int(), Reasoning: usage.Get("reasoningTokens").Int(),
-			CacheRead: usage.Get("cacheReadTokens").Int(), CacheWrite: usage.Get("cacheWriteTokens").Int(),
-		}})
+		addShare(run, transcript.Share{Model: l.in.InternBytes(model), Calls: metrics.Get("requests").Get("count").Int(), Usage: usageOf(metrics.Get("usage"))})
 	}
 	t, s := &l.totals, l.in.Session
 	if len(run.Shares) == 0 || t.reported != nil && !t.stale {
@@ -76,6 +73,9 @@ func addShare(spend *transcript.Spend, share transcript.Share) {
 func (t *totals) spend() *transcript.Spend {
 	if t.reported == nil || !t.stale && t.reported.Output.OrZero() >= t.output {
 		return t.reported
+	}
+	if t.input > t.reported.Input.OrZero() {
+		return nil // the usage records cover more
 	}
 	partial := &transcript.Spend{Usage: t.reported.Usage, WithDelegates: true}
 	if partial.LowerBound = true; t.output > partial.Output.OrZero() {

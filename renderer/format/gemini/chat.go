@@ -22,6 +22,10 @@ type chat struct {
 	calls    calls
 	summary  transcript.Text // of the latest compaction
 	spoken   bool            // there has been a prompt or a reply
+	// Newer releases write no snapshot after a compaction, but a line for its summary
+	// and, at the same moment, one for each message that it keeps.
+	compacted transcript.Time // of a summary that only such copies have followed
+	copies    []string        // the ids of the prompts among them
 }
 
 type message struct {
@@ -36,11 +40,19 @@ func newChat(f *family, agent *transcript.Agent) *chat {
 }
 
 func (c *chat) addLine(r *transcript.Record, v scan.Value) {
+	if c.takeCopy(r, v) {
+		return
+	}
 	if target := v.Get("$rewindTo"); target.Exists() {
 		r.Type = "$rewindTo"
 		c.rewind(r, target.String())
+	} else if v.Has("$patch") {
+		r.Type = "$patch"
+		r.Hide("changes what the model sees later; the original is shown")
 	} else if v.Get("id").Exists() {
-		c.add(r, v)
+		if item := c.add(r, v); item != nil && item.Kind == transcript.Compaction {
+			c.compacted = r.Time
+		}
 	} else if set := v.Get("$set"); set.Kind() == scan.Object {
 		r.Type = "$set"
 		r.Hide("updates the session's fields")
@@ -55,6 +67,28 @@ func (c *chat) addLine(r *transcript.Record, v scan.Value) {
 	}
 }
 
+// takeCopy says whether a line only repeats a message that a compaction kept.
+func (c *chat) takeCopy(r *transcript.Record, v scan.Value) bool {
+	const sameMoment = 1000 // milliseconds
+	if c.compacted == 0 {
+		return false
+	}
+	at := transcript.ParseTime(v.Get("timestamp").Bytes())
+	if since, known := c.compacted.Until(at).Get(); !known || since > sameMoment || v.Get("tokens").Exists() {
+		c.reissue(c.copies)
+		c.compacted, c.copies = 0, nil
+		return false
+	}
+	r.Type, r.Time = c.family.in.Intern(v.Get("type")), at
+	r.Hide("a copy of the model's context after a compaction")
+	if r.Type == "user" && !holdsResults(v.Get("content")) {
+		if item := c.said(r, v); item != nil && item.Kind == transcript.Prompt {
+			c.copies = append(c.copies, v.Get("id").String())
+		}
+	}
+	return true
+}
+
 func (c *chat) set(r *transcript.Record, fields scan.Value) {
 	r.Time = transcript.ParseTime(fields.Get("lastUpdated").Bytes())
 	for key, value := range fields.Members() {
@@ -66,24 +100,25 @@ func (c *chat) set(r *transcript.Record, fields scan.Value) {
 	}
 }
 
-// add reads a message that is a record of its own.
-func (c *chat) add(r *transcript.Record, v scan.Value) {
+// add reads a message that is a record of its own, and returns its item if that is new.
+func (c *chat) add(r *transcript.Record, v scan.Value) *transcript.Item {
 	r.Type, r.Time = c.family.in.Intern(v.Get("type").Or(v.Get("role"))), transcript.ParseTime(v.Get("timestamp").Bytes())
 	id := v.Get("id").Bytes()
 	earlier, item := c.byID[string(id)], c.decode(r, v)
 	switch {
 	case earlier == nil || earlier.rewound || earlier.item == nil:
 	case item == nil:
-		return
+		return nil
 	case item.Kind == earlier.item.Kind:
 		earlier.item.Record.Drop("written again by a later record")
 		if item.Step != nil && !item.Step.HasTokens() {
 			item.Step.Usage = earlier.item.Step.Usage
 		}
 		*earlier.item = *item
-		return
+		return nil
 	}
 	c.place(string(id), item)
+	return item
 }
 
 func (c *chat) place(id string, item *transcript.Item) {
@@ -168,13 +203,17 @@ func (c *chat) snapshot(r *transcript.Record, messages scan.Value) {
 			c.placeCopy(id, item, v)
 		}
 	}
-	// The prompts that a compaction keeps are the latest ones.
+	c.reissue(prompts)
+	r.Hide("a snapshot of the model's context")
+}
+
+// reissue notes the new ids of the prompts that a compaction keeps, which are the latest ones.
+func (c *chat) reissue(prompts []string) {
 	for back := 1; back <= min(len(prompts), len(c.prompts)); back++ {
 		if id := prompts[len(prompts)-back]; c.byID[id] == nil {
 			c.reissued[id] = c.prompts[len(c.prompts)-back]
 		}
 	}
-	r.Hide("a snapshot of the model's context")
 }
 
 func (c *chat) placeCopy(id string, item *transcript.Item, v scan.Value) {

@@ -34,6 +34,9 @@ func TestTraps(t *testing.T) {
 	asked := header + user("u", "first")
 	const tokens, call = `"tokens":{"input":9,"output":5}`, `"toolCalls":[{"id":"c","name":"ls","status":"success"}]`
 	summary := func(id string) string { return user(id, "<state_snapshot>so far</state_snapshot>") }
+	at := func(second, line string) string { return `{"timestamp":"2026-03-02T10:00:` + second + `Z",` + line[1:] }
+	compacted := asked + user("v", "second") + reply(tokens+","+call) + at("00.000", summary("s")) + at("00.001", user("w", "second")) +
+		at("00.002", `{"id":"h","type":"gemini","content":[{"functionCall":{"id":"c","name":"ls"}}]}`+"\n") + `{"$patch":{"removeIds":["u","v","g"]}}` + "\n"
 	formattest.Cases(t, []formattest.Case{
 		{Name: "a message written again", File: asked + reply(tokens) + reply(tokens+","+call), Shows: []string{"tool-calls=1 failed=0 model-calls=1 in=9 out=5", "#3 dropped"}},
 		{Name: "a failed command", File: asked + reply(`"toolCalls":[{"id":"c","name":"run_shell_command","status":"success","result":[`+response("c", "no\nExit Code: 2\nSignal: (none)")+`]}]`),
@@ -47,6 +50,9 @@ func TestTraps(t *testing.T) {
 		{Name: "a rewind to a reissued id", File: asked + user("v", "second") + snapshot(summary("s")+","+user("w", "second")) + `{"$rewindTo":"w"}`,
 			Shows: []string{"turn 1 typed\n", "turn 2 typed abandoned"}},
 		{Name: "a snapshot deletes nothing", File: asked + reply(tokens) + snapshot(summary("s")) + snapshot(summary("t")), Shows: []string{"live turns=1", "out=5", "compaction #4"}, Lacks: []string{"compaction #5"}},
+		{Name: "a compaction written as lines and a patch", File: compacted + at("00.500", user("x", "third")),
+			Shows: []string{"live turns=3 tool-calls=1 failed=0 model-calls=1 ", "compaction #5", "#8 hidden"}, Lacks: []string{"problem"}},
+		{Name: "a rewind to the copy of a prompt", File: compacted + `{"$rewindTo":"w"}`, Shows: []string{"turn 1 typed\n", "turn 2 typed abandoned"}},
 		{Name: "a snapshot alone", File: header + snapshot(user("u", "first")+","+reply(tokens)), Shows: []string{"main turns=1", "out=5"}},
 		{Name: "what opens a turn", File: asked + user("a", "<hook_context>x</hook_context>") + user("b", "System: Please continue.") + user("c", "Please continue.") + user("d", "What is <state_snapshot> for?"),
 			Shows: []string{"main turns=3", "context #3", "nudge #4"}},

@@ -104,3 +104,14 @@ func TestLongConversation(t *testing.T) {
 		t.Errorf("%d live turns, want %d", turns, n/2)
 	}
 }
+
+func TestResultsOfConnectorsAndTheAgentsBrowser(t *testing.T) {
+	result := func(content string) string {
+		return `{"mapping":{"a":{"message":{"author":{"role":"tool","name":"t"},"content":` + content + `}}}}`
+	}
+	formattest.Cases(t, []formattest.Case{
+		{Name: "connector", File: result(`{"content_type":"citable_code_output","output_str":"found"}`), Shows: []string{`output #1 "found"`}, Lacks: []string{"unknown"}},
+		{Name: "browser", File: result(`{"content_type":"computer_output","state":{"title":"Shop"},"screenshot":{"content_type":"image_asset_pointer","asset_pointer":"sediment://file_1"}}`),
+			Shows: []string{`output #1 "Shop"`, `"file_1"`}, Lacks: []string{"unknown"}},
+	})
+}

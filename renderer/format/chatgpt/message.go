@@ -118,13 +118,20 @@ func (r *reader) decodeContent(m *message, content scan.Value, kind transcript.P
 		}
 	case "code", "execution_output", "system_error":
 		m.add(transcript.Output, "", content.Get("text").Text())
+	case "citable_code_output":
+		m.add(transcript.Output, "", content.Get("output_str").Text())
+	case "computer_output":
+		state := content.Get("state")
+		if m.add(transcript.Output, "", lazy.Join("\n", state.Get("title").Text(), state.Get("url").Text())); content.Get("screenshot").Exists() {
+			r.addMedia(m, content.Get("screenshot"))
+		}
 	case "tether_browsing_display":
 		m.add(transcript.Output, "", clean(lazy.Join("\n", content.Get("result").Text(), content.Get("summary").Text())))
 	case "tether_quote", "sonic_webpage":
 		m.add(transcript.Output, "", clean(lazy.Join("\n", content.Get("title").Text(), content.Get("url").Text(), content.Get("text").Text())))
 	default:
 		m.record.MarkUnknown()
-		m.add(kind, "", content.Get("text").Or(content.Get("output_str")).Or(content.Get("result")).Text())
+		m.add(kind, "", content.Get("text").Or(content.Get("result")).Text())
 	}
 }
 

@@ -43,7 +43,13 @@ func (e *export) add(r *transcript.Record, message scan.Value) {
 		output := info.Get("output")
 		format.UserCommand(e.agent.Current(), r, info.Get("command").Text(), output.Get("output").Or(output).Text(), info.Get("exit").Int()).Standing = e.standing
 	case "compaction":
-		e.item(transcript.Compaction, r).Titled(compactedLabel(info.Get("reason").Is("auto"))).With(transcript.Prose, info.Get("summary").Text())
+		e.flatCompaction(r, info)
+	case "skill":
+		e.item(transcript.Context, r).Titled("Skill "+info.Get("name").String()).With(transcript.Prose, info.Get("text").Text())
+	case "idle":
+		e.idle(r, info)
+	case "location-switched":
+		e.item(transcript.Notice, r).Titled("Moved to " + cmp.Or(info.Get("location").Get("directory").String(), "another folder"))
 	case "model-switched":
 		e.item(transcript.Notice, r).Titled("Switched to " + cmp.Or(info.Get("model").Get("id").String(), "another model"))
 	case "agent-switched":
@@ -76,6 +82,35 @@ func compactedLabel(automatic bool) string {
 		return "Context compacted automatically"
 	}
 	return "Context compacted"
+}
+
+func (e *export) flatCompaction(r *transcript.Record, info scan.Value) {
+	var step *transcript.Step
+	if spent := usage(info, true); spent.HasTokens() {
+		step = &transcript.Step{Model: e.in.Intern(info.Get("model").Get("id")), Calls: opt.IntOf(1), Usage: spent}
+	}
+	if !info.Get("status").Is("failed") {
+		e.item(transcript.Compaction, r).Titled(compactedLabel(info.Get("reason").Is("auto"))).With(transcript.Prose, info.Get("summary").Text()).Step = step
+		return
+	}
+	if step != nil {
+		e.item(transcript.Overhead, r).Step = step
+	}
+	e.item(transcript.Error, r).Titled("Compaction").With(transcript.Output, errorText(info.Get("error")))
+}
+
+// idle says how a run ended, unless its last reply has.
+func (e *export) idle(r *transcript.Record, info scan.Value) {
+	items := e.agent.Current().Items
+	told := len(items) > 0 && (items[len(items)-1].Kind == transcript.Error || items[len(items)-1].Kind == transcript.Interrupt)
+	switch outcome := info.Get("outcome"); {
+	case outcome.Is("interrupted") && !told:
+		e.item(transcript.Interrupt, r).Titled("Interrupted by the user")
+	case outcome.Is("failed") && !told:
+		e.item(transcript.Error, r).Titled("Run").With(transcript.Output, errorText(info.Get("error")))
+	default:
+		r.Hide("marks the end of a run")
+	}
 }
 
 func (e *export) user(r *transcript.Record, info, parts scan.Value) {

@@ -47,6 +47,15 @@ func TestTraps(t *testing.T) {
 		{Name: "standard error before the JSON", File: "Exporting session: ses_1\n" + answered("", ""), Shows: []string{"main turns=1"}},
 		{Name: "a revert inside a message", File: export(`"id":"ses_1","revert":{"messageID":"a","partID":"p"}`, asked, reply("", `{"type":"text","text":"kept"},{"id":"p","type":"tool","tool":"bash"}`)),
 			Shows: []string{"main turns=1 tool-calls=1 failed=0 model-calls=1", "live turns=1 tool-calls=0"}},
+		{Name: "the ends of flat runs", File: export(`"id":"ses_1"`, `{"type":"user","text":"first"}`, `{"type":"idle","outcome":"succeeded"}`, `{"type":"idle","outcome":"interrupted"}`,
+			`{"type":"assistant","error":{"message":"overloaded"}}`, `{"type":"idle","outcome":"failed"}`),
+			Shows: []string{"#2 hidden", "interrupt #3", "error #4", "#5 hidden"}, Lacks: []string{"problem"}},
+		{Name: "flat compactions", File: export(`"id":"ses_1"`, `{"type":"user","text":"first"}`, `{"type":"compaction","status":"failed","error":{"message":"too long"},`+tokens+`}`,
+			`{"type":"compaction","status":"completed","summary":"so far",`+tokens+`}`),
+			Shows: []string{"model-calls=2 in=62 out=10 ", "error #2", `"too long"`, "compaction #3"}, Lacks: []string{"compaction #2"}},
+		{Name: "a flat skill, move and image", File: export(`"id":"ses_1"`, `{"type":"user","text":"first","files":[{"mime":"image/png","data":"AAAA"}]}`,
+			`{"type":"skill","name":"pdf","text":"how"}`, `{"type":"location-switched","location":{"directory":"/w"}}`),
+			Shows: []string{"image #1", `"Skill pdf"`, `"Moved to /w"`}},
 		{Name: "an absent sub-agent", File: answered("", task("ses_2")), Shows: []string{"unrecorded", "uncounted=1", "Not supplied: Sub-agent ses_2"}},
 	})
 }

@@ -35,6 +35,8 @@ func (l *reader) message(e *entry, r *transcript.Record, m scan.Value) {
 		}
 	case "system":
 		l.system(e, r, m)
+	case "developer":
+		l.turnOf(e).Add(transcript.Context, r).Titled("Developer message").Parts = openai.AppendContent(nil, r, m.Get("content"), transcript.Prose)
 	case "custom", "hookMessage":
 		l.custom(e, r, m)
 	default:

@@ -59,8 +59,13 @@ type reader struct {
 
 func (l *reader) Add(r *transcript.Record, v scan.Value) {
 	r.Type, r.Time = l.in.Intern(v.Get("type")), transcript.ParseTime(v.Get("timestamp").Bytes())
-	if r.Type == "session" {
+	switch r.Type {
+	case "session":
 		l.header(r, v)
+		return
+	case "title": // comes before the header, and is no part of the tree
+		l.in.Session.SetTitle(v.Get("title").String())
+		r.Hide("the session's name")
 		return
 	}
 	e := l.link(v, l.in.Listing || l.followsMalformed())
@@ -80,6 +85,8 @@ func (l *reader) Add(r *transcript.Record, v scan.Value) {
 			label += " from " + phrase.Count(before, "token")
 		}
 		l.summary(e, transcript.Compaction, r, v).Titled(label)
+	case "reset":
+		l.turnOf(e).Add(transcript.Compaction, r).Titled("Context cleared")
 	case "branch_summary":
 		l.summary(e, transcript.Rewind, r, v).Titled("Returned here from another branch")
 	case "custom_message":
@@ -93,9 +100,11 @@ func (l *reader) Add(r *transcript.Record, v scan.Value) {
 		} else {
 			r.Hide("clears a bookmark")
 		}
-	case "session_info":
-		l.in.Session.SetTitle(v.Get("name").String())
+	case "session_info", "title_change":
+		l.in.Session.SetTitle(v.Get("name").Or(v.Get("title")).String())
 		r.Hide("the session's name")
+	case "leaf":
+		r.Hide("moves to another place in the tree")
 	case "custom":
 		if kind := v.Get("customType"); kind.Is("model-snapshot") || kind.HasPrefix("openclaw") {
 			l.in.Session.Agent = openClaw
@@ -149,7 +158,7 @@ func (l *reader) turnOf(e *entry) *transcript.Turn {
 // changeSetting gives a run of changes one notice, which says where it ended.
 func (l *reader) changeSetting(e *entry, r *transcript.Record, v scan.Value, notice *transcript.Item) {
 	now := *e.settings
-	now.model = cmp.Or(l.in.Intern(v.Get("modelId")), now.model)
+	now.model = cmp.Or(l.in.Intern(v.Get("modelId").Or(v.Get("model"))), now.model)
 	now.effort = cmp.Or(l.in.Intern(v.Get("thinkingLevel")), now.effort)
 	e.settings = &now
 	if e.turn == nil || e.turn.Start == transcript.Preamble {

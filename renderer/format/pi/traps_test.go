@@ -39,6 +39,11 @@ func TestTraps(t *testing.T) {
 			Shows: []string{"live turns=2", "unknown new"}},
 		{Name: "a parent later in the file", File: header + user("b", "a", "second") + user("a", "", "first") + user("c", "b", "third"),
 			Shows: []string{"live turns=3"}},
+		{Name: "a move to an earlier entry", File: asked + user("b", "a", "second") + entry("c", "b", `"type":"leaf","targetId":"a"`),
+			Shows: []string{"main turns=2", "live turns=1"}, Lacks: []string{"problem"}},
+		{Name: "entries of programs built on pi", File: `{"type":"title","title":"Named"}` + "\n" + asked + entry("b", "a", `"type":"reset"`) +
+			entry("c", "b", `"type":"message","message":{"role":"developer","content":"mind"}`) + entry("d", "c", `"type":"model_change","model":"m"`),
+			Shows: []string{`title="Named"`, "live turns=1", `"Context cleared"`, `"mind"`, `"Switched to m"`}, Lacks: []string{"problem"}},
 		{Name: "a cycle", File: header + user("x", "", "apart") + user("a", "b", "one") + user("b", "a", "two"), Shows: []string{"main turns=3", "live turns=2"}},
 		{Name: "its own parent", File: asked + user("b", "b", "two"), Shows: []string{"live turns=1"}},
 		{Name: "a missing parent", File: asked + user("c", "gone", "second"), Shows: []string{"main turns=2", "live turns=1"}},

@@ -50,7 +50,11 @@ func newTree() *tree { return &tree{byID: map[string]*entry{}, waiting: map[*ent
 func (t *tree) link(v scan.Value, afterGap bool) *entry {
 	e := &entry{id: v.Get("id").String(), parent: t.last, previous: t.last, settings: &t.initial}
 	context := t.last
-	if parentID := v.Get("parentId"); parentID.Kind() == scan.Null {
+	parentID := v.Get("parentId")
+	if v.Get("type").Is("leaf") { // the active branch now ends at its target
+		parentID = v.Get("targetId")
+	}
+	if parentID.Kind() == scan.Null {
 		e.parent, context = nil, nil
 	} else if parent := t.find(parentID.Bytes()); parent != nil {
 		e.parent, context = parent, parent

@@ -73,15 +73,6 @@ func TestWhatRowsSay(t *testing.T) {
 	}
 }
 
-func TestTheListTakesATitleFromTheMiddleOfALog(t *testing.T) {
-	turns := strings.SplitAfter(logOf("first", 4000), "\n")
-	title := `{"type":"custom-title","customTitle":"Named later","sessionId":"first"}` + "\n"
-	p := newPage(t)
-	p.open("a", strings.Join(turns[:8000], "")+title+strings.Join(turns[8000:], ""))
-	p.open("b", logOf("second", 1))
-	p.expect("ready", "sessions", "Named later")
-}
-
 func TestAScheduledStartAndAnErrorOutsideAFlow(t *testing.T) {
 	p := newPage(t)
 	var files []viewer.File

@@ -57,7 +57,7 @@ func (e *exportCommand) runAll(c *console, options renderer.Options) error {
 		faults = append(faults, phrase.Count(len(skipped), "file")+" could not be read")
 	}
 	if faults != nil {
-		return &statusError{status, strings.Join(faults, ", and ") + "; the rest were written"}
+		return &statusError{status, strings.Join(faults, ", and ")}
 	}
 	return err
 }

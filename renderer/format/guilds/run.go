@@ -74,10 +74,10 @@ func (d *reader) describe(run scan.Value, r *transcript.Record) {
 	model := config.Get("model").Or(config.Get("llm"))
 	d.model = model.Get("model").Or(model.Get("name")).Or(model.Get("id")).Or(model).String()
 	openai.OfferTools(d.agent, r, config.Get("tools").Or(config.Get("tool_definitions")))
-	s.SetFact("run", run.Get("id").Label())
-	s.SetFact("agent", run.Get("agent_id").Label())
-	s.SetFact("status", run.Get("status").String())
-	s.SetFact("continued by", run.Get("continued_by_run_id").Label())
+	s.SetFact("Run", run.Get("id").Label())
+	s.SetFact("Agent id", run.Get("agent_id").Label())
+	s.SetFact("Status", run.Get("status").String())
+	s.SetFact("Continued by", run.Get("continued_by_run_id").Label())
 	var names, branches, diffstats []string
 	for repo := range run.Get("repos").Elements() {
 		names = appendFact(names, repo.Get("name").Or(repo.Get("repo")).Or(repo.Get("repository")))

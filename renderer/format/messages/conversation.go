@@ -29,6 +29,9 @@ func (c *conversation) Settle() { c.in.Session.FailuresUnrecorded = !c.flagsFail
 
 func (c *conversation) Add(r *transcript.Record, v scan.Value) {
 	r.Type, r.Time = c.in.Intern(v.Get("role").Or(v.Get("type")).Or(v.Get("object"))), timeOf(v)
+	if v.Has("call_id") && v.Has("type") { // some scripts give such items a role too
+		r.Type = c.in.Intern(v.Get("type"))
+	}
 	switch r.Type {
 	case "assistant":
 		c.addAssistant(r, v)
@@ -41,8 +44,10 @@ func (c *conversation) Add(r *transcript.Record, v scan.Value) {
 		c.addSystem(r, v)
 	case "user":
 		c.addUser(r, v)
-	case "tool", "function":
+	case "tool", "function", "ipython":
 		c.addResult(r, v)
+	case "exit":
+		c.agent.Add(transcript.Notice, r).Titled("The run ended").With(transcript.Output, openai.Text(v.Get("content")))
 	case "compaction":
 		c.agent.Add(transcript.Compaction, r).Titled("Context compacted")
 	case "item_reference":
@@ -79,9 +84,22 @@ func (c *conversation) addOther(r *transcript.Record, v scan.Value) {
 		c.step, c.flagsFailures = nil, c.flagsFailures || call.Failed()
 	case isMessage(choice.Get("message")):
 		c.addChoice(r, v, choice, true)
+	case isList(v.Get("output")):
+		c.addOutput(r, v)
 	default:
 		r.MarkUnknown()
 	}
+}
+
+// addOutput reads a Responses reply that stands among the messages, as one record.
+func (c *conversation) addOutput(r *transcript.Record, reply scan.Value) {
+	kind := r.Type
+	c.step = nil
+	for item := range reply.Get("output").Elements() {
+		c.Add(r, item)
+	}
+	c.describeStep(reply)
+	r.Type, r.Time, c.step = kind, timeOf(reply), nil
 }
 
 func (c *conversation) openStep(r *transcript.Record, join bool) *transcript.Item {
@@ -107,6 +125,9 @@ func (c *conversation) addAssistant(r *transcript.Record, message scan.Value) {
 		openai.AddReply(c.in, step, r, message)
 	} else {
 		c.addBlocks(step, r, message)
+	}
+	if calls := message.Get("tool_calls"); calls.HasPrefix("[{") { // as a table's cell holds them
+		step.Parts = append(step.Parts, transcript.Part{Kind: transcript.Output, Record: r, Text: calls.Text().AsJSON()})
 	}
 	if len(step.Parts) == before && step.Record != r {
 		r.Hide("an empty message")

@@ -49,7 +49,7 @@ func (c *conversation) addContainer(v scan.Value) {
 		case key == "title":
 			c.in.Session.SetTitle(member.Head(1024))
 		case key == "model":
-			c.in.Session.SetFact("model", member.Head(maxName))
+			c.in.Session.SetFact("Model", member.Head(maxName))
 		case isRequestKey(key):
 			c.addContainer(member)
 		}
@@ -61,11 +61,23 @@ func (c *conversation) addContainer(v scan.Value) {
 		c.agent.Ask(transcript.Typed, c.in.Record(input, "input")).With(transcript.Prose, input.Text())
 	}
 	c.addReplyObject(v)
-	if response := v.Get("response"); isMessage(response) {
-		c.Add(c.in.Record(response, ""), response)
-	} else if isContainer(response) {
+	if reply := wrappedReply(v); reply.Exists() {
+		c.Add(c.in.Record(reply, ""), reply)
+	} else if response := v.Get("response"); isContainer(response) {
 		c.addContainer(response)
 	}
+}
+
+// wrappedReply returns the message that a log of requests or a batch keeps as its answer.
+func wrappedReply(v scan.Value) scan.Value {
+	reply := v.Get("response")
+	if reply = reply.Get("body").Or(reply); !reply.Exists() && v.Has("custom_id") {
+		reply = v.Get("result").Get("message")
+	}
+	if !isMessage(reply) {
+		return scan.Value{}
+	}
+	return reply
 }
 
 const maxName = 200

@@ -112,7 +112,7 @@ func isContainer(v scan.Value) bool {
 			return true
 		}
 	}
-	return v.Get("input").Kind() == scan.String && isTextRequest(v)
+	return v.Get("input").Kind() == scan.String && isTextRequest(v) || v.Has("custom_id") && wrappedReply(v).Exists()
 }
 
 // isTextRequest tells a Responses request from a settings file with an "input".

@@ -55,6 +55,12 @@ func TestContainersAndTraps(t *testing.T) {
 		{"a prompt with a label", `{"id":"7","env":"shop","api_key":"","messages":[` + ask + `]}`, "q"},
 		{"a run that logged its key", `{"api_key":"k","messages":[` + ask + "," + calling("1", `"{}"`) + `]}`, "q f{}="},
 		{"a batch's request", `{"custom_id":"a","params":{"system":"s","messages":[` + ask + `]}}`, "system:s q"},
+		{"a batch's result", `{"custom_id":"a","result":{"message":` + answer + `}}`, "a"},
+		{"a reply in an HTTP body", `{"request":{"body":{"messages":[` + ask + `]}},"response":{"body":` + answer + `}}`, "q a"},
+		{"whole replies among the messages", "[" + ask + `,{"object":"response","output":[` + answer + `,{"type":"function_call","call_id":"1","name":"f"}]},` +
+			`{"role":"tool","type":"function_call_output","call_id":"1","output":"r"},{"role":"exit","content":"done"}]`, "q a f=r done"},
+		{"Llama's role for results", "[" + calling("", `"{}"`) + `,{"role":"ipython","content":"r"}]`, "f{}=r"},
+		{"calls saved as a string", "[" + ask + `,{"role":"assistant","tool_calls":"[{}]"}]`, "q [{}]"},
 		{"an approval", "[" + ask + `,{"type":"mcp_approval_request","name":"f","arguments":"{}"},{"type":"mcp_approval_response","approve":false,"reason":"no"}]`, "q {} no"},
 		{"unknown items first", "[" + strings.Repeat(`{"type":"novel"},`, 300) + pair + "]", "q a"},
 		{"what pandas leaves in empty cells", `[{"role":"user","content":"q","tool_calls":NaN},{"role":"assistant","content":"a","tool_calls":NaN}]`, "q a"},
@@ -84,6 +90,14 @@ func TestOtherJSONIsNotClaimed(t *testing.T) {
 		if _, err := formattest.TryRead(t, "file.json", content); !renderer.IsRefusal(err) {
 			t.Errorf("%s: got %v, want a refusal", content, err)
 		}
+	}
+}
+
+func TestAReplyAmongTheMessagesCountsOnce(t *testing.T) {
+	reply := `{"object":"response","output":[{"type":"reasoning","summary":[]},` + answer + `],"usage":{"output_tokens":4}}`
+	s := formattest.Read(t, "file", "["+ask+","+reply+","+reply+"]")
+	if got := s.Count().Main; got.ModelCalls.OrZero() != 2 || got.Output.OrZero() != 8 || s.RecordCount() != 3 {
+		t.Error(formattest.Outline(s.Session))
 	}
 }
 

@@ -22,7 +22,7 @@ const (
 	maxPreamble = 1 << 20
 	// maxUnknown is how much of a log's start, and of its end, is searched for a
 	// record of a known type.
-	maxUnknown = 4 << 20
+	maxUnknown = 1 << 20
 )
 
 func recognise(file *source.File) (*format.Format, error) {

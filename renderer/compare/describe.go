@@ -46,7 +46,7 @@ func (d *Difference) Where(clean insight.Clean) string {
 		where += " of A, " + turnName(b.Place) + " of B"
 	}
 	for _, name := range d.Agents {
-		where += ", in sub-agent " + transcript.OneLine(clean(lazy.Literal(name)).String(), 60)
+		where += strings.TrimSpace(", in sub-agent " + transcript.OneLine(clean(lazy.Literal(name)).String(), 60))
 	}
 	if a.Rewound || b.Rewound {
 		where += " (rewound)"

@@ -45,7 +45,7 @@ func (c *Comparison) agentList(agents []*transcript.Agent, top int) (list []*age
 
 // agent digests source, which if it is not the main agent ran in turn top of that.
 func (c *Comparison) agent(source *transcript.Agent, main bool, top int) *agent {
-	a := &agent{name: cmp.Or(source.Name, "sub-agent")}
+	a := &agent{name: source.Name}
 	a.Place.Turn = top
 	a.content = []transcript.Text{lazy.Literal(a.name), lazy.Literal(source.Title), source.Task}
 	var prompts layout.News

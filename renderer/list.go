@@ -134,6 +134,9 @@ func listDocuments(ctx context.Context, template Entry, file *source.File) (entr
 		roots++
 		listed := len(entries)
 		for conversation, info := range template.format.List(in, record.Value) {
+			if ctx.Err() != nil {
+				return nil, nil // a part of the list would pass for all of it
+			}
 			e := template
 			e.offset, e.claims = conversation.Offset(), in.TakeClaims()
 			e.describe(info, file, conversation, len(entries))
@@ -153,6 +156,8 @@ func listDocuments(ctx context.Context, template Entry, file *source.File) (entr
 		e.shared = len(entries) > 1
 	}
 	switch {
+	case ctx.Err() != nil:
+		return nil, nil
 	case file.Err() != nil:
 		return nil, file.Err()
 	case fault != nil && roots == 0:

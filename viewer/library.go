@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"slices"
@@ -110,11 +111,15 @@ func (v *Viewer) Open(files []File, id string) {
 
 func (v *Viewer) openNames(names []string, id string) {
 	before, problems, others := slices.Clone(v.catalog.Entries), len(v.catalog.Problems), len(v.catalog.Others)
-	if err := v.catalog.Add(context.Background(), v.files, names...); err != nil {
+	v.listChanged = true
+	switch err := v.list(names); {
+	case errors.Is(err, context.Canceled):
+		v.dismiss()
+		return
+	case err != nil:
 		v.fail(err)
 		return
 	}
-	v.listChanged = true
 	added := &renderer.Catalog{Problems: v.catalog.Problems[problems:], Others: v.catalog.Others[others:]}
 	added.Entries = v.replaceRepeats(before)
 	pricesRead := false
@@ -144,6 +149,14 @@ func (v *Viewer) openNames(names []string, id string) {
 	default:
 		v.complete(added)
 	}
+}
+
+func (v *Viewer) list(names []string) error {
+	ctx, cancel := context.WithCancel(v.ctx)
+	defer cancel()
+	v.listing.Store(&cancel)
+	defer v.listing.Store(nil)
+	return v.catalog.Add(ctx, v.files, names...)
 }
 
 func moreProblems(n int) string {

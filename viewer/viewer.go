@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rundown/rundown/renderer"
@@ -79,6 +80,9 @@ type Viewer struct {
 	failure string // why the last thing that was asked for could not be done
 	address string // a place to go to once a session is ready
 
+	// listing cancels the search for sessions in new files, which makes way for no action.
+	listing atomic.Pointer[context.CancelFunc]
+
 	opening, previewing job
 	awaited             *renderer.Entry // the one that is being opened
 	exportPreview       markup.HTML
@@ -99,6 +103,9 @@ func New(host Host) *Viewer {
 
 // Do carries out an action, and returns when it is done.
 func (v *Viewer) Do(a Action) {
+	if cancel := v.listing.Load(); cancel != nil && a.Name == "cancel" {
+		(*cancel)()
+	}
 	v.run(func() {
 		if act, known := viewerActions[a.Name]; known {
 			act(v, a)

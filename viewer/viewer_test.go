@@ -1,9 +1,12 @@
 package viewer_test
 
 import (
+	"io"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/rundown/rundown/viewer"
 )
@@ -160,4 +163,28 @@ func TestTheListTakesUpATitleFromTheMiddleOfALog(t *testing.T) {
 	p := newPage(t)
 	p.open("a", before+title+`{"type":"user","sessionId":"first","uuid":"u801"`+after)
 	p.expect("ready", "summary", "Renamed", "sessions", "Renamed")
+}
+
+// slowFile calls meanwhile at its first read.
+type slowFile struct {
+	io.ReaderAt
+	meanwhile func()
+}
+
+func (f slowFile) ReadAt(p []byte, off int64) (int, error) {
+	f.meanwhile()
+	return f.ReaderAt.ReadAt(p, off)
+}
+
+func TestCancelStopsAListing(t *testing.T) {
+	p := newPage(t)
+	file := p.file("chats.json", `[{"role":"user","content":"Hello"},{"role":"assistant","content":"Hi"}]`)
+	var cancelling sync.WaitGroup
+	file.Data = slowFile{file.Data, sync.OnceFunc(func() {
+		cancelling.Go(func() { p.do("cancel", "") })
+		time.Sleep(200 * time.Millisecond)
+	})}
+	p.Open([]viewer.File{file}, "")
+	cancelling.Wait()
+	p.expect("idle", "rows", "", "sessions", "", "failure", "")
 }

@@ -89,6 +89,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{"{\"messages\": [{\"role\": \"user\", \"content\": \"h\n", "half-written", renderer.ErrBusy},
 		{"\ufeff{\"é\": \"hunter2\",\r\n}", "a trailing comma, which JSON does not allow, at line 1, column 16", renderer.ErrUnrecognised},
 		{`{"messages": [` + strings.Repeat(`{"role": "user", "content": "hi"},`+"\n", 100_000) + "]}", "comma, which JSON does not allow, at line 100000, column 34", renderer.ErrDamaged},
+		{`{"messages": [{"role": "user", "content": "hi"},]}`, "comma, which JSON does not allow, at line 1, column 48", renderer.ErrDamaged},
+		{`{"messages": [{"role": "user", "content": "hi"}], "n": None}`, "invalid JSON at line 1, column 56", renderer.ErrDamaged},
 		{zipped("a.zip", zipped("b.zip", zipped("s.jsonl", testdata.Sample))), "nested more than 2 deep", renderer.ErrUnrecognised},
 		{gzipped[:len(gzipped)/2], "cut short", nil},
 		{zipped("s.jsonl", testdata.Sample)[:500], "cannot open the archive", nil},

@@ -127,7 +127,7 @@ func listDocuments(ctx context.Context, template Entry, file *source.File) (entr
 				fault = record.Err
 			}
 			if roots == 0 && startsLikeJSON(record) && !template.format.PerLine {
-				return nil, torn(file, fault)
+				return nil, unreadable(file, fault)
 			}
 			continue
 		}
@@ -145,7 +145,7 @@ func listDocuments(ctx context.Context, template Entry, file *source.File) (entr
 		if len(entries)-listed != 1 || entries[listed].offset != record.Value.Offset() {
 			// The list of conversations is only as whole as its document.
 			if err := record.Value.Check(); err != nil {
-				return nil, torn(file, err)
+				return nil, unreadable(file, err)
 			}
 		}
 		if record.Value.Pending() && !template.format.PerLine {
@@ -161,7 +161,7 @@ func listDocuments(ctx context.Context, template Entry, file *source.File) (entr
 	case file.Err() != nil:
 		return nil, file.Err()
 	case fault != nil && roots == 0:
-		return nil, torn(file, fault)
+		return nil, unreadable(file, fault)
 	case fault != nil && len(entries) > 1:
 		return entries, refuse(ErrBusy, "%s: %d of its lines could not be read and are not listed; one has %v", file.Path, faults, fault)
 	}
@@ -171,16 +171,6 @@ func listDocuments(ctx context.Context, template Entry, file *source.File) (entr
 func startsLikeJSON(record scan.Record) bool {
 	head := record.Text.Head(2)
 	return head == "[" || head == "[{" || head != "" && head[0] == '{'
-}
-
-func torn(file *source.File, err *scan.Error) error {
-	if file.Err() != nil {
-		return file.Err()
-	}
-	if err.TooDeep {
-		return refuse(ErrUnrecognised, "%s cannot be read: it has %v", file.Path, err)
-	}
-	return busy(file, "it has "+err.Error())
 }
 
 var errEnough = errors.New("enough has been read for a listing")

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rundown/rundown/renderer/export/raw"
 	"github.com/rundown/rundown/renderer/layout"
 	"github.com/rundown/rundown/renderer/phrase"
 	"github.com/rundown/rundown/viewer/panel"
@@ -59,7 +60,7 @@ func (r *Rows) Draw(p *sheet.Pen, seq int) {
 
 func (r *Rows) header(p *sheet.Pen) {
 	t := r.Thread
-	p.F(`<div class="thread"><p class="banner caution">%s</p>`, layout.ThreadWarning)
+	p.F(`<div class="thread"><p class="banner caution">%s</p>`, raw.Warning(t.Session))
 	if t.Err != nil {
 		p.F(`<p class="banner">Every record is labelled UNKNOWN: %s</p>`, t.Err.Error())
 	}

@@ -16,7 +16,7 @@ var (
 	ErrOption       = errors.New("wrong option")
 )
 
-// IsRefusal says whether err matches one of the errors above.
+// IsRefusal says whether err matches one of this package's Err values.
 func IsRefusal(err error) bool {
 	var r *refusal
 	return errors.As(err, &r)

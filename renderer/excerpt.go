@@ -9,7 +9,7 @@ import (
 )
 
 // Excerpt writes one item of an agent's turn as scrubbed Markdown, or the whole
-// turn if item is nil.
+// turn if item is nil. All three are parts of s.
 func Excerpt(w io.Writer, s *Session, agent *transcript.Agent, turn *transcript.Turn, item *transcript.Item) error {
 	part, only := *turn, *agent
 	if item != nil {

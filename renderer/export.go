@@ -15,7 +15,7 @@ import (
 
 // Options say what Export writes. The zero value is scrubbed Markdown.
 type Options struct {
-	Format string // the Name of one of Exports
+	Format string // md, raw, raw-json, json, events-jsonl, atif, html or pack
 	export.Options
 	// TurnGiven says that a Turn of 0 was asked for, and so is out of range.
 	TurnGiven bool
@@ -25,7 +25,8 @@ type Options struct {
 	Replaced func([]secrets.Finding)
 }
 
-// Export streams a session to w.
+// Export streams a session to w. The html format needs Options.Shell, and atif
+// needs Options.Asset if the session has images, or else use ExportFile.
 func Export(w io.Writer, s *Session, o Options) error {
 	f, err := o.Check(s)
 	if err != nil {

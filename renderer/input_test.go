@@ -150,3 +150,18 @@ func TestAFileThatShrinksFailsTheExport(t *testing.T) {
 		t.Error("text that could not be read was exported as empty")
 	}
 }
+
+func TestMarkdownExportsAreNotReadBack(t *testing.T) {
+	s := formattest.Read(t, "s.jsonl", testdata.Sample)
+	turn := renderer.Options{}
+	turn.Turn = 1
+	for _, o := range []renderer.Options{{}, turn, {Format: "raw"}} {
+		var written strings.Builder
+		if err := renderer.Export(&written, s, o); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := formattest.TryRead(t, "saved", written.String()); !errors.Is(err, renderer.ErrUnrecognised) {
+			t.Errorf("%.40q gave %v", written.String(), err)
+		}
+	}
+}

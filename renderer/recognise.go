@@ -63,11 +63,11 @@ func recognise(file *source.File) (*format.Format, error) {
 }
 
 // isMarkdown knows an export, whose fenced JSON would pass for a session's records:
-// it has a title, and a fence before any line of JSON.
+// it has a title or a quoted warning, and a fence before any line of JSON.
 func isMarkdown(head []byte) bool {
 	head = bytes.TrimLeft(head, "\ufeff\r\n")
 	beforeJSON, _, _ := bytes.Cut(head, []byte("\n{"))
-	return bytes.HasPrefix(head, []byte("# ")) && bytes.Contains(beforeJSON, []byte("\n```"))
+	return (bytes.HasPrefix(head, []byte("# ")) || bytes.HasPrefix(head, []byte("> **"))) && bytes.Contains(beforeJSON, []byte("\n```"))
 }
 
 func formatOf(probe *format.Probe) *format.Format {

@@ -77,7 +77,7 @@ func ReadPrices(file scan.File) (*Prices, error) {
 		}
 	}
 	if bad := cmp.Or(record.Err, record.Value.Check()); bad != nil {
-		return nil, errors.New("the price file is not valid JSON: " + bad.Cause())
+		return nil, errors.New("the price file cannot be read: it has " + bad.Error())
 	}
 	if len(p.models) == 0 {
 		return nil, errors.New(`the price file prices no model: expected LiteLLM's {"model": {"input_cost_per_token": …, "output_cost_per_token": …}}`)

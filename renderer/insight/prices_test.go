@@ -84,7 +84,7 @@ func TestPriceFilesAreToldFromSessions(t *testing.T) {
 		equal(t, head, insight.IsPriceFile([]byte(head)), want)
 	}
 	equal(t, "with a BOM", prices(t, "\ufeff"+priceFile).Len(), 4)
-	for text, cause := range map[string]string{"": "empty", priceFile[:200]: "not valid JSON", `{"a":1}`: "prices no model", "prices": "not valid JSON"} {
+	for text, cause := range map[string]string{"": "empty", priceFile[:200]: "cut off", `{"a":1}`: "prices no model", "prices": "invalid JSON at byte 0"} {
 		if _, err := insight.ReadPrices(scan.Memory([]byte(text))); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want %s", text, err, cause)
 		}

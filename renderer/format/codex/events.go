@@ -57,7 +57,7 @@ func (t *thread) addEvent(r *transcript.Record, kind string, event scan.Value) {
 		}
 	case "thread_goal_updated":
 		if r.Hide("the session's goal"); t.isOwn() {
-			t.in.Session.SetFact("goal", transcript.OneLine(event.Get("goal").Get("objective").Or(event.Get("goal")).Head(4096), maxLabel))
+			t.in.Session.SetFact("Goal", transcript.OneLine(event.Get("goal").Get("objective").Or(event.Get("goal")).Head(4096), maxLabel))
 		}
 	case "thread_settings_applied", "session_configured":
 		t.addSettings(r, event.Get("thread_settings").Or(event))

@@ -30,6 +30,7 @@ var outcomes = [...]struct {
 }
 
 const (
+	headerEnd  = "\nOutput:"
 	headerSize = 200
 	// A header that quotes its command is as long as that is.
 	commandHeaderSize = 64 << 10
@@ -50,8 +51,9 @@ func finish(call *transcript.Call, r *transcript.Record, item scan.Value) {
 	}
 	text := output.First().Get("text").Or(output)
 	head := text.Head(headerSize)
-	if strings.HasPrefix(head, "Command:") {
-		head = text.Head(commandHeaderSize)
+	for size := headerSize; size < commandHeaderSize && strings.HasPrefix(head, "Command:") && !strings.Contains(head, headerEnd); {
+		size *= 3
+		head = text.Head(size)
 	}
 	if metadata := wrappedMetadata(head, text); metadata.Has("exit_code") && len(call.Result) > before {
 		call.ExitCode = metadata.Get("exit_code").Int()
@@ -80,7 +82,7 @@ func readHeader(call *transcript.Call, head string) {
 	default:
 		return
 	}
-	header, _, _ := strings.Cut(head, "\nOutput:")
+	header, _, _ := strings.Cut(head, headerEnd)
 	for line := range strings.Lines(header) {
 		if rest, ok := strings.CutPrefix(line, "Wall time"); ok {
 			call.Duration = longer(call.Duration, number(rest).Times(1000))

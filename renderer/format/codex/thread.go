@@ -178,12 +178,12 @@ func (t *thread) describeSession(meta scan.Value, parent string) {
 	s.Project, s.Version = meta.Get("cwd").String(), meta.Get("cli_version").String()
 	s.Created = transcript.ParseTime(meta.Get("timestamp").Bytes())
 	s.Repository, s.Branch = git.Get("repository_url").String(), git.Get("branch").String()
-	s.SetFact("commit", git.Get("commit_hash").String())
-	s.SetFact("client", meta.Get("originator").String())
-	s.SetFact("provider", meta.Get("model_provider").String())
-	s.SetFact("nickname", meta.Get("agent_nickname").String())
+	s.SetFact("Commit", git.Get("commit_hash").String())
+	s.SetFact("Client", meta.Get("originator").String())
+	s.SetFact("Provider", meta.Get("model_provider").String())
+	s.SetFact("Nickname", meta.Get("agent_nickname").String())
 	if parent == "" {
-		s.SetFact("forked from", meta.Get("forked_from_id").String())
+		s.SetFact("Forked from", meta.Get("forked_from_id").String())
 	}
 }
 
@@ -201,8 +201,8 @@ func (t *thread) addSettings(r *transcript.Record, settings scan.Value) {
 	}
 	if s := t.in.Session; t.isOwn() {
 		sandbox := settings.Get("sandbox_policy")
-		s.SetFact("approvals", t.in.Intern(settings.Get("approval_policy")))
-		s.SetFact("sandbox", t.in.Intern(sandbox.Get("type").Or(sandbox.Get("mode"))))
+		s.SetFact("Approvals", t.in.Intern(settings.Get("approval_policy")))
+		s.SetFact("Sandbox", t.in.Intern(sandbox.Get("type").Or(sandbox.Get("mode"))))
 		if s.Project == "" {
 			s.Project = settings.Get("cwd").String()
 		}

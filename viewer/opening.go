@@ -16,6 +16,9 @@ const (
 	previewEvery = 700 * time.Millisecond
 )
 
+// progressEvery spares the browser a frame for each step of the bar.
+const progressEvery = 100 * time.Millisecond
+
 // open shows a session's first rows at once, and the rest as it is read.
 func (v *Viewer) open(e *renderer.Entry) {
 	v.stopReading()
@@ -31,14 +34,13 @@ func (v *Viewer) open(e *renderer.Entry) {
 		r.layOut(s)
 	}
 	var next int64
-	var previewed time.Time
-	var shown float64
+	var previewed, reported time.Time
 	s, err := e.Open(ctx, func(s *renderer.Session, done, total int64) {
 		if ctx.Err() != nil {
 			return
 		}
-		if fraction := float64(done) / float64(max(total, 1)); fraction > shown+0.02 {
-			shown, v.update.Progress = fraction, fraction
+		if time.Since(reported) > progressEvery {
+			reported, v.update.Progress = time.Now(), float64(done)/float64(max(total, 1))
 		}
 		if done >= next && (r == nil || r.view.Len() < screenRows || time.Since(previewed) > previewEvery) {
 			s.Preview()

@@ -131,8 +131,10 @@ func bareValue(text []byte, i int, shell bool, kind string) (match, bool) {
 	end := until(line, i, delimiter)
 	// In a query or a connection string, the next pair ends the value.
 	for j := i; j < end; j++ {
-		if name := skip(line, j+1, word|dot); bytes.IndexByte([]byte("&;,"), line[j]) >= 0 &&
-			name > j+1 && (hasPrefix(line[name:], "=") || line[j] == ';' && is(line, name, blank)) {
+		if line[j] != '&' && line[j] != ';' && line[j] != ',' {
+			continue
+		}
+		if name := skip(line, j+1, word|dot); name > j+1 && (hasPrefix(line[name:], "=") || line[j] == ';' && is(line, name, blank)) {
 			end = j
 		}
 	}

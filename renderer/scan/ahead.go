@@ -3,6 +3,7 @@ package scan
 import (
 	"iter"
 	"runtime"
+	"sync"
 )
 
 // batchesAhead is how many windows the scanner may get ahead of its reader.
@@ -17,16 +18,27 @@ type batch struct {
 	tape    *tape
 }
 
+// spareTapes keep their room from one window to the next, and one file to the next.
+var spareTapes = sync.Pool{New: func() any { return new(tape) }}
+
+func takeTape(file File, base int64) *tape {
+	t := spareTapes.Get().(*tape)
+	t.file, t.base, t.buf, t.nodes = file, base, t.buf[:0], t.nodes[:0]
+	return t
+}
+
 // All yields the rest of the records, each valid until the next. Given a second
 // processor, it scans on that one while the caller reads. After it, call Resume
 // before anything else.
 func (r *Reader) All() iter.Seq[Record] {
+	r.w.tape = takeTape(r.w.file, r.w.offset())
+	r.w.pos, r.w.final = 0, false
 	if runtime.GOMAXPROCS(0) == 1 {
 		return r.each
 	}
 	return func(yield func(Record) bool) {
-		batches, stop, spare := make(chan batch, batchesAhead), make(chan struct{}), make(chan *tape, batchesAhead+2)
-		r.w.spare = spare
+		batches, stop := make(chan batch, batchesAhead), make(chan struct{})
+		r.w.ahead = true
 		go r.scanAhead(batches, stop)
 		defer func() {
 			close(stop)
@@ -39,12 +51,9 @@ func (r *Reader) All() iter.Seq[Record] {
 					return
 				}
 			}
-			if b.tape == nil {
-				continue
-			}
-			select {
-			case spare <- b.tape:
-			default:
+			if b.tape != nil {
+				b.tape.records = b.records[:0]
+				spareTapes.Put(b.tape)
 			}
 		}
 	}
@@ -61,7 +70,7 @@ func (r *Reader) each(yield func(Record) bool) {
 
 func (r *Reader) scanAhead(batches chan<- batch, stop <-chan struct{}) {
 	defer close(batches)
-	current := batch{tape: r.w.tape}
+	current := batch{r.w.records, r.w.tape}
 	send := func() bool {
 		select {
 		case batches <- current:
@@ -75,7 +84,7 @@ func (r *Reader) scanAhead(batches chan<- batch, stop <-chan struct{}) {
 			if !send() {
 				return
 			}
-			current = batch{make([]Record, 0, len(current.records)+8), r.w.tape}
+			current = batch{r.w.records, r.w.tape}
 		}
 		current.records = append(current.records, record)
 		if len(current.records) >= maxFaults && len(r.w.nodes) == 0 {
@@ -85,5 +94,6 @@ func (r *Reader) scanAhead(batches chan<- batch, stop <-chan struct{}) {
 			current = batch{tape: r.w.tape}
 		}
 	}
+	current.tape = nil // the window still has it
 	send()
 }

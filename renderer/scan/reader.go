@@ -37,7 +37,11 @@ func NewDocumentReader(file File) *Reader {
 func (r *Reader) Offset() int64 { return r.resume }
 
 // Resume frees the window, and goes on from Offset when the file has grown.
-func (r *Reader) Resume() { r.w, r.unclosed = newWindow(r.w.file, r.resume), false }
+func (r *Reader) Resume() {
+	used := r.w.tape
+	r.w, r.unclosed = newWindow(used.file, r.resume), false
+	spareTapes.Put(used)
+}
 
 // SkipTo goes on from the first record that starts a line after off.
 func (r *Reader) SkipTo(off int64) {

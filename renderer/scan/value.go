@@ -15,6 +15,8 @@ type tape struct {
 	buf   []byte
 	nodes []node
 	large *large
+	// records is room for the batch that All makes of the tape.
+	records []Record
 }
 
 // Value is a JSON value. The zero Value is Missing, and every method is safe on
@@ -234,7 +236,7 @@ func Parse(data []byte) Value {
 }
 
 func parseStored(data []byte) Value {
-	nodes, stop, _, result := parse(data, 0, nil, true)
+	nodes, stop, _, result := parse(data, 0, make([]node, 0, min(len(data)/8+1, 64)), true)
 	if result != complete || skipSpace(data, stop) < len(data) {
 		return Value{}
 	}

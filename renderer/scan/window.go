@@ -55,9 +55,9 @@ var (
 // window slides over a file and puts one value at a time on its tape.
 type window struct {
 	*tape
-	// spare, if set, makes the window leave each tape as it is once a value is on
-	// it, and go on with another; this is where used ones come back.
-	spare chan *tape
+	// ahead makes the window leave each tape as it is once a value is on it, and go
+	// on with another.
+	ahead bool
 	pos   int
 	final bool   // the file ends where buf does
 	group *group // of the large value being walked, if any
@@ -81,14 +81,8 @@ func (w *window) seek(off int64) {
 
 // turn is called before the tape's bytes are overwritten.
 func (w *window) turn() {
-	if w.spare == nil || len(w.nodes) == 0 {
-		return
-	}
-	select {
-	case w.tape = <-w.spare:
-		w.nodes = w.nodes[:0]
-	default:
-		w.tape = &tape{file: w.file, nodes: make([]node, 0, cap(w.nodes))}
+	if w.ahead && len(w.nodes) > 0 {
+		w.tape = takeTape(w.file, w.base)
 	}
 }
 
@@ -105,7 +99,7 @@ func (w *window) slide() bool {
 	}
 	base := w.offset()
 	w.turn()
-	buf := w.buf[:cap(w.buf)]
+	buf := w.buf[:min(cap(w.buf), maxWindow)]
 	if size > len(buf) {
 		buf = make([]byte, size)
 	}
@@ -167,7 +161,7 @@ func (w *window) value() (Value, *Error) {
 		}
 	}
 	for {
-		if w.spare == nil {
+		if !w.ahead {
 			w.nodes = w.nodes[:0]
 		}
 		first := len(w.nodes)

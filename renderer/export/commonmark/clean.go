@@ -1,6 +1,9 @@
 package commonmark
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // cleaner takes terminal codes and control characters out of a text that comes
 // in pieces of whole characters, and makes every line end in LF.
@@ -71,21 +74,27 @@ func (c *cleaner) consume(b byte) bool {
 
 // ordinary counts the bytes before text's first control character, tab and LF apart.
 func ordinary(text []byte) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	i := 0
-	for i < len(text) {
+	for i := 0; i < len(text); i++ {
 		for ; i+8 <= len(text); i += 8 {
-			// Eight bytes are skipped at once when all are printable ASCII.
-			if word := binary.LittleEndian.Uint64(text[i:]); ((word-' '*ones)|(word+ones)|word)&highs != 0 {
+			if found := suspects(binary.LittleEndian.Uint64(text[i:])); found != 0 {
+				i += bits.TrailingZeros64(found) / 8
 				break
 			}
 		}
-		for end := min(i+8, len(text)); i < end; i++ {
-			b := text[i]
-			if b < ' ' && b != '\n' && b != '\t' || b == 0x7f || b == 0xc2 && i+1 < len(text) && text[i+1] < 0xa0 {
-				return i
-			}
+		if i == len(text) {
+			break
+		}
+		if b := text[i]; b < ' ' && b != '\n' && b != '\t' || b == 0x7f || b == 0xc2 && i+1 < len(text) && text[i+1] < 0xa0 {
+			return i
 		}
 	}
-	return i
+	return len(text)
+}
+
+// suspects has the high bit set in the first byte of word that is below a space, 0x7f
+// or 0xc2. Later bytes may be marked wrongly.
+func suspects(word uint64) uint64 {
+	const each = 0x0101010101010101
+	below := func(word, limit uint64) uint64 { return (word - limit*each) &^ word }
+	return (below(word, ' ') | below(word^0x7f*each, 1) | below(word^0xc2*each, 1)) & (0x80 * each)
 }

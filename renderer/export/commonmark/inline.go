@@ -13,7 +13,8 @@ func Inline(text string) string {
 	if isPlain(text) {
 		return text
 	}
-	var out []byte
+	var few [128]byte
+	out := few[:0]
 	for word := range bytes.FieldsSeq(oneLine(text)) {
 		if len(out) > 0 {
 			out = append(out, ' ')

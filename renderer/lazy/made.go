@@ -1,10 +1,8 @@
 package lazy
 
-import "unicode/utf8"
-
 // maker is the source of a computed text.
 type maker interface {
-	appendHead(dst []byte, n int) (_ []byte, whole bool)
+	appendHead(t Text, dst []byte, n int) (_ []byte, whole bool)
 }
 
 // computed makes a maker a Source; nothing takes spans of one.
@@ -23,7 +21,7 @@ type deferred struct {
 	produce func() Text
 }
 
-func (d *deferred) appendHead(dst []byte, n int) ([]byte, bool) {
+func (d *deferred) appendHead(_ Text, dst []byte, n int) ([]byte, bool) {
 	return d.produce().AppendHead(dst, n)
 }
 
@@ -36,64 +34,23 @@ func (t Text) Map(change func(string) string) Text {
 	return Func(t.Size(), func() Text { return Literal(change(t.String())) })
 }
 
-// FilterMargin is how far past the end of a head a Filter gets to see.
-const FilterMargin = 4096
-
-// A Filter rewrites text[:limit], and may look at the rest of text, which is all
-// that there is or at least FilterMargin bytes. isJSON says that text is the
-// whole of a JSON text; then limit is its length.
-type Filter interface {
-	Rewrite(text []byte, limit int, isJSON bool) []byte
-}
-
-// Filter returns t as f rewrites it, and keeps the JSON mark. Unlike Map it
-// reads little more than is asked for.
-func (t Text) Filter(f Filter) Text {
-	if t.Empty() {
-		return t
-	}
-	return Text{src: &filtered{inner: t, filter: f}, size: t.size, form: made, isJSON: t.isJSON}
-}
-
-type filtered struct {
-	computed
-	inner  Text
-	filter Filter
-}
-
-func (f *filtered) appendHead(dst []byte, n int) ([]byte, bool) {
-	start := len(dst)
-	for limit, step := max(n, 0), utf8.UTFMax; ; step *= 2 {
-		limit = min(limit, MaxSize-FilterMargin)
-		read, whole := f.inner.AppendHead(dst[:start], limit+FilterMargin)
-		text := read[start:]
-		if whole = whole && len(text) <= limit; whole {
-			limit = len(text)
-		}
-		dst = append(read[:start], f.filter.Rewrite(text, limit, whole && f.inner.isJSON)...)
-		missing := n - (len(dst) - start)
-		if whole || missing <= 0 || limit == MaxSize-FilterMargin {
-			return dst, whole
-		}
-		limit += max(missing, step)
-	}
-}
-
 // Join returns the texts that are not empty, with a separator between them.
 func Join(separator string, texts ...Text) Text {
-	j := &joined{separator: separator}
-	size := 0
+	var last Text
+	count, size := 0, 0
+	for _, t := range texts {
+		if !t.Empty() {
+			last, count, size = t, count+1, size+t.Size()
+		}
+	}
+	if count <= 1 {
+		return last
+	}
+	j := &joined{separator: separator, texts: make([]Text, 0, count)}
 	for _, t := range texts {
 		if !t.Empty() {
 			j.texts = append(j.texts, t)
-			size += t.Size()
 		}
-	}
-	switch len(j.texts) {
-	case 0:
-		return Text{}
-	case 1:
-		return j.texts[0]
 	}
 	return Span(j, 0, int64(size), made)
 }
@@ -104,7 +61,7 @@ type joined struct {
 	texts     []Text
 }
 
-func (j *joined) appendHead(dst []byte, n int) (_ []byte, whole bool) {
+func (j *joined) appendHead(_ Text, dst []byte, n int) (_ []byte, whole bool) {
 	start := len(dst)
 	for i, t := range j.texts {
 		if i > 0 {
@@ -115,4 +72,13 @@ func (j *joined) appendHead(dst []byte, n int) (_ []byte, whole bool) {
 		}
 	}
 	return dst, true
+}
+
+func (j *joined) eachPiece(yield func([]byte) bool) (finished bool) {
+	for i, t := range j.texts {
+		if i > 0 && j.separator != "" && !yield([]byte(j.separator)) || !t.eachPiece(yield) {
+			return false
+		}
+	}
+	return true
 }

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// Source gives the stored bytes that spans point into.
+// Source gives the stored bytes that spans point into. Its type must be comparable.
 type Source interface {
 	// AppendSpan appends the n bytes at off to dst, or fewer after an error.
 	AppendSpan(dst []byte, off int64, n int) []byte
@@ -88,7 +88,7 @@ func (t Text) String() string { return t.Head(MaxSize) }
 // that many, and perhaps more. It reports whether that is the whole text.
 func (t Text) AppendHead(dst []byte, n int) (_ []byte, whole bool) {
 	if t.form == made {
-		return t.src.(maker).appendHead(dst, n)
+		return t.src.(maker).appendHead(t, dst, n)
 	}
 	start, used := len(dst), 0
 	for used < t.Size() && len(dst)-start < n {
@@ -120,23 +120,34 @@ func Clip(text []byte, n int) []byte {
 
 // Pieces yields the text in order, in pieces that end on whole characters and
 // are valid until the next one. A stored span needs little memory this way,
-// however long it is.
+// however long it is, and so do joins of them and filtered ones that are not JSON.
 func (t Text) Pieces() iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		buffer := borrow()
-		defer release(buffer)
-		if t.form == made {
-			*buffer = t.Append(slices.Grow(*buffer, t.Size()))
-			yield(*buffer)
-			return
-		}
-		for used, step := 0, 0; used < t.Size(); used += step {
-			*buffer, step = t.appendPiece((*buffer)[:0], used, maxPiece)
-			if !yield(*buffer) {
-				return
+	return func(yield func([]byte) bool) { t.eachPiece(yield) }
+}
+
+func (t Text) eachPiece(yield func([]byte) bool) (finished bool) {
+	if t.Size() > maxPiece {
+		switch src := t.src.(type) {
+		case *joined:
+			return src.eachPiece(yield)
+		case *filtered:
+			if !src.isJSON {
+				return src.eachPiece(t, yield)
 			}
 		}
 	}
+	buffer := borrow()
+	defer release(buffer)
+	if t.form == made {
+		*buffer = t.Append(slices.Grow(*buffer, t.Size()))
+		return yield(*buffer)
+	}
+	for used, step := 0, 0; used < t.Size(); used += step {
+		if *buffer, step = t.appendPiece((*buffer)[:0], used, maxPiece); !yield(*buffer) {
+			return false
+		}
+	}
+	return true
 }
 
 // Length counts the text's code points. For a filtered text it counts those of
@@ -144,7 +155,7 @@ func (t Text) Pieces() iter.Seq[[]byte] {
 func (t Text) Length() (n int) {
 	switch src := t.src.(type) {
 	case *filtered:
-		return src.inner.Length()
+		return src.original(t).Length()
 	case *joined:
 		for _, text := range src.texts {
 			n += text.Length()
@@ -152,7 +163,7 @@ func (t Text) Length() (n int) {
 		return n + (len(src.texts)-1)*utf8.RuneCountInString(src.separator)
 	}
 	for piece := range t.Pieces() {
-		n += utf8.RuneCount(piece)
+		n += codePoints(piece)
 	}
 	return n
 }

@@ -12,7 +12,7 @@ import (
 
 // However a text is read, whole or in part, it reads as the standard library decodes it.
 func TestEveryWayOfReadingAgrees(t *testing.T) {
-	pieces := []string{"a", "é", "日本", "😀", `\n`, `\\`, `\"`, `\u00e9`, `\ud83d\ude00`, `\ud83d`, `\ude00`, "\xff", "\xe6\x97", "u", "d83d"}
+	pieces := []string{"a", "é", "日本", "😀", `\n`, `\\`, `\"`, `\/`, `\b\f\r\t`, `\u00e9`, `\ud83d\ude00`, `\ud83d`, `\ude00`, "\xff", "\xe6\x97", "u", "d83d"}
 	rapid.Check(t, func(t *rapid.T) {
 		unit := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 12).Draw(t, "unit"), "")
 		stored := strings.Repeat(unit, rapid.IntRange(1, 600).Draw(t, "times"))
@@ -52,4 +52,15 @@ func TestJoinPassesOverEmptyTextsAndReadsOnlyWhatIsAskedFor(t *testing.T) {
 	if got := Join("|", Literal(strings.Repeat("x", 9000)), unread).Head(3); got != "xxx" {
 		t.Errorf("got %q", got)
 	}
+}
+
+// A file can change after it was scanned.
+func TestBrokenEscapesStillReadAsValidText(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		parts := rapid.SliceOf(rapid.SampledFrom([]string{`\`, `\u`, `\ud83d`, `"`, "é", "日", "0", "x", "\n", "\xff"})).Draw(t, "parts")
+		stored := strings.Join(parts, "")
+		if got := Span(literal(stored), 0, int64(len(stored)), Quoted).String(); !utf8.ValidString(got) {
+			t.Fatalf("%q reads as %q", stored, got)
+		}
+	})
 }

@@ -101,6 +101,24 @@ func (s *Scrubber) Rewrite(text []byte, limit int, isJSON bool) []byte {
 	return s.Head(text, limit)
 }
 
+// RewritePiece implements lazy.Filter.
+func (s *Scrubber) RewritePiece(text []byte, from, limit int) (_ []byte, end int) {
+	var matches []match
+	for _, m := range s.find(text) {
+		switch m.start = max(m.start, from); {
+		case m.end > limit:
+			limit = min(limit, m.start)
+		case m.end > from:
+			m.start, m.end = m.start-from, m.end-from
+			matches = append(matches, m)
+		}
+	}
+	if text = text[from:limit]; len(matches) > 0 {
+		text = s.replace(text, matches, len(text))
+	}
+	return text, limit
+}
+
 // Fragment is String for a text that was cut before it came here. It also
 // replaces what may be the start of a secret at its end.
 func (s *Scrubber) Fragment(text string) string {

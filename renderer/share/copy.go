@@ -1,18 +1,21 @@
 package share
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/rundown/rundown/renderer/lazy"
 	"github.com/rundown/rundown/renderer/secrets"
 	"github.com/rundown/rundown/renderer/transcript"
 )
 
 // copier copies a session, passing each string and text through the scrubber.
-// Its methods take a value, change that copy and return it.
+// Its methods take a value, and return the one that may be shared.
 type copier struct {
 	Options
 	scrubber *secrets.Scrubber
-	records  []transcript.Record // by Seq, from 1
+	filterer lazy.Filterer
+	records  []*transcript.Record // by Seq, from 1
 
 	turnsLeftOut   bool
 	historyLeftOut bool // some of them came before a turn that is kept
@@ -27,6 +30,25 @@ func each[T any](list []T, change func(T) T) []T {
 		out[i] = change(list[i])
 	}
 	return out
+}
+
+// own returns a value that c may change.
+func own[T any](c *copier, value *T) *T {
+	if c.InPlace {
+		return value
+	}
+	return new(*value)
+}
+
+// ownList is own for a list.
+func ownList[T any](c *copier, list []T) []T {
+	switch {
+	case len(list) == 0:
+		return nil
+	case c.InPlace:
+		return list
+	}
+	return slices.Clone(list)
 }
 
 // strings scrubs each in place.
@@ -50,7 +72,7 @@ func (c *copier) string(s string) string {
 func (c *copier) texts(all ...*transcript.Text) {
 	if c.scrubber != nil {
 		for _, t := range all {
-			*t = t.Filter(c.scrubber)
+			*t = c.filterer.Apply(*t)
 		}
 	}
 }
@@ -64,20 +86,21 @@ func (c *copier) fact(f transcript.Fact) transcript.Fact {
 }
 
 func (c *copier) files(s *transcript.Session) []*transcript.File {
-	c.records = make([]transcript.Record, 0, s.RecordCount())
+	c.records = make([]*transcript.Record, 0, s.RecordCount())
 	return each(s.Files, func(file *transcript.File) *transcript.File {
-		return &transcript.File{Name: c.string(file.Name), Records: each(file.Records, func(r *transcript.Record) *transcript.Record {
-			c.records = append(c.records, transcript.Record{
-				Type: c.string(r.Type), Reason: c.string(r.Reason), Time: r.Time, Seq: r.Seq, Fate: r.Fate,
-			})
-			return &c.records[len(c.records)-1]
-		})}
+		start := len(c.records)
+		for _, r := range file.Records {
+			r = own(c, r)
+			r.Text, r.Type, r.Reason = transcript.Text{}, c.string(r.Type), c.string(r.Reason)
+			c.records = append(c.records, r)
+		}
+		return &transcript.File{Name: c.string(file.Name), Records: slices.Clip(c.records[start:])}
 	})
 }
 
 func (c *copier) record(r *transcript.Record) *transcript.Record {
 	if n := r.Number(); n >= 1 && n <= len(c.records) {
-		return &c.records[n-1]
+		return c.records[n-1]
 	}
 	return nil
 }
@@ -118,11 +141,12 @@ func (c *copier) agent(a transcript.Agent, isSub bool) *transcript.Agent {
 		t.Name, t.Record = c.string(t.Name), c.record(t.Record)
 		return t
 	})
-	a.Turns = each(a.Turns, func(t *transcript.Turn) *transcript.Turn { return c.turn(*t, isSub) })
+	a.Turns = each(a.Turns, func(t *transcript.Turn) *transcript.Turn { return c.turn(t, isSub) })
 	return &a
 }
 
-func (c *copier) turn(t transcript.Turn, ofSubAgent bool) *transcript.Turn {
+func (c *copier) turn(t *transcript.Turn, ofSubAgent bool) *transcript.Turn {
+	t = own(c, t)
 	c.strings(&t.Model, &t.Effort)
 	t.Spend = c.spend(t.Spend)
 	if t.Capture != nil {
@@ -133,12 +157,12 @@ func (c *copier) turn(t transcript.Turn, ofSubAgent bool) *transcript.Turn {
 		})
 		t.Capture = &capture
 	}
-	reply, items := replyStart(&t), make([]*transcript.Item, len(t.Items))
+	t.Items = ownList(c, t.Items)
+	reply := replyStart(t)
 	for i, item := range t.Items {
-		items[i] = c.item(*item, ofSubAgent && i >= reply && (item.Kind == transcript.Response || item.Kind == transcript.Error))
+		t.Items[i] = c.item(item, ofSubAgent && i >= reply && (item.Kind == transcript.Response || item.Kind == transcript.Error))
 	}
-	t.Items = items
-	return &t
+	return t
 }
 
 func (c *copier) exchange(e transcript.Exchange, ofSubAgent bool) transcript.Exchange {
@@ -157,9 +181,10 @@ func (c *copier) exchange(e transcript.Exchange, ofSubAgent bool) transcript.Exc
 	return e
 }
 
-func (c *copier) item(item transcript.Item, isReply bool) *transcript.Item {
+func (c *copier) item(item *transcript.Item, isReply bool) *transcript.Item {
+	item = own(c, item)
 	item.Label, item.Record = c.string(item.Label), c.record(item.Record)
-	item.Parts = each(c.keptParts(&item, isReply), c.part)
+	item.Parts = c.parts(c.keptParts(item, isReply))
 	if item.Step != nil {
 		// Steps are large and hardly ever change, so the two sessions share them.
 		step := *item.Step
@@ -170,27 +195,32 @@ func (c *copier) item(item transcript.Item, isReply bool) *transcript.Item {
 	if item.Agent != nil {
 		item.Agent = c.agent(*item.Agent, item.Kind != transcript.Aside)
 	}
-	return &item
+	return item
 }
 
-func (c *copier) part(p transcript.Part) transcript.Part {
-	p.Label, p.Record = c.string(p.Label), c.record(p.Record)
-	if p.Kind != transcript.Image { // a change to its base64 would only damage it
-		c.texts(&p.Text)
+func (c *copier) parts(parts []transcript.Part) []transcript.Part {
+	parts = ownList(c, parts)
+	for i := range parts {
+		p := &parts[i]
+		p.Label, p.Record = c.string(p.Label), c.record(p.Record)
+		if p.Kind != transcript.Image { // a change to its base64 would only damage it
+			c.texts(&p.Text)
+		}
+		if p.Call != nil {
+			p.Call = c.call(p.Call)
+		}
 	}
-	if p.Call != nil {
-		p.Call = c.call(*p.Call)
-	}
-	return p
+	return parts
 }
 
-func (c *copier) call(call transcript.Call) *transcript.Call {
+func (c *copier) call(call *transcript.Call) *transcript.Call {
+	call = own(c, call)
 	if c.NoToolOutput {
 		call.Result, call.Patch, call.Facts = remarkFor(call.Result), transcript.Text{}, nil
 	}
 	c.strings(&call.ID, &call.Name)
 	c.texts(&call.Args, &call.Patch)
 	call.Answer = c.record(call.Answer)
-	call.Result, call.Facts, call.Agents = each(call.Result, c.part), each(call.Facts, c.fact), each(call.Agents, c.subAgent)
-	return &call
+	call.Result, call.Facts, call.Agents = c.parts(call.Result), each(call.Facts, c.fact), each(call.Agents, c.subAgent)
+	return call
 }

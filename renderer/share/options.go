@@ -16,6 +16,9 @@ type Options struct {
 	NoThinking   bool
 	NoToolOutput bool
 	Redact       []string // literals to replace, in any case, even with KeepSecrets
+	// InPlace halves the memory that a long session takes, for a caller who will
+	// read no text of it again: its turns and records are changed instead of copied.
+	InPlace bool
 }
 
 // Selects says whether the options ask for more than secrets to be taken out.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/rundown/rundown/renderer/layout"
 	"github.com/rundown/rundown/renderer/lazy"
@@ -158,6 +159,49 @@ func TestRanges(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%q gave %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestInPlaceSharesWhatACopyDoes(t *testing.T) {
+	for _, o := range []share.Options{{}, {NoThinking: true, NoToolOutput: true}, {Redact: []string{"Label"}}} {
+		s := transcripttest.Full(func(field string) string { return field + " " + key })
+		copied, counted := share.Apply(s, o)
+		want := transcripttest.Dump(copied)
+		o.InPlace = true
+		changed, scrubber := share.Apply(s, o)
+		if transcripttest.Dump(changed) != want || !slices.Equal(scrubber.Found(), counted.Found()) {
+			t.Errorf("with %+v, the session differs from its copy", o)
+		}
+		if changed.Main.Turns[0] != s.Main.Turns[0] {
+			t.Errorf("with %+v, a turn was copied", o)
+		}
+	}
+}
+
+// Secrets lie so close together that one crosses nearly every end of a piece.
+func TestALongTextIsScrubbedInPiecesAsItIsWhole(t *testing.T) {
+	const piece = 1 << 20
+	body := strings.Repeat(noise+noise+noise+"\n", 50)
+	pem := "-----BEGIN PRIVATE" + " KEY-----\n" + body + "-----END PRIVATE KEY-----\n"
+	for name, text := range map[string]string{
+		"keys":                strings.Repeat(key+" é ", 4*piece/len(key)),
+		"private keys":        strings.Repeat(pem+"and then\n", 4*piece/len(pem)),
+		"ends of keys":        strings.Repeat("cut … "+body+"-----END PRIVATE KEY-----\n", 4*piece/len(pem)),
+		"a secret of 3 MB":    strings.Repeat("日本 ", piece/4) + "password=" + strings.Repeat(noise, 3*piece/len(noise)) + strings.Repeat(" so", 4*piece),
+		"text with no secret": strings.Repeat("日本語", piece/2),
+	} {
+		whole, scrubber := secrets.New(), secrets.New()
+		want := whole.String(text + "\n" + key)
+		var got []byte
+		pieces := 0
+		for p := range lazy.Join("\n", lazy.Literal(text), lazy.Literal(key)).Filter(scrubber).Pieces() {
+			if got, pieces = append(got, p...), pieces+1; !utf8.Valid(p) {
+				t.Errorf("%s: a piece splits a character", name)
+			}
+		}
+		if string(got) != want || !slices.Equal(scrubber.Found(), whole.Found()) || pieces < 3 {
+			t.Errorf("%s: %d bytes in %d pieces with %d secrets, not %d bytes with %d", name, len(got), pieces, scrubber.Count(), len(want), whole.Count())
 		}
 	}
 }

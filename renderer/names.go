@@ -6,18 +6,22 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rundown/rundown/renderer/share"
 	"github.com/rundown/rundown/renderer/transcript"
 )
 
 // FileName returns the command's default name for an export: the session's id,
-// and a suffix for the format.
+// as scrubbed as the export is, and a suffix for the format.
 func FileName(s *Session, o Options) string {
+	named := transcript.New()
+	named.ID = s.ID
+	named, _ = share.Apply(named, share.Options{KeepSecrets: o.Share.KeepSecrets, Redact: o.Share.Redact})
 	id := strings.Map(func(r rune) rune {
 		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_') {
 			return r
 		}
 		return '_'
-	}, s.ID)
+	}, named.ID)
 	return cmp.Or(strings.TrimLeft(id[:min(len(id), 120)], "-"), "session") + o.suffix()
 }
 

@@ -109,6 +109,10 @@ func TestScripts(t *testing.T) {
 				size, _ := strconv.Atoi(args[2])
 				writeFile(ts.MkAbs(args[0]), claudeLog(alpha, 3, "/src", args[1], strings.Repeat("x", size*1e6)))
 			},
+			// expand FILE replaces the variables in a file with their values.
+			"expand": func(ts *testscript.TestScript, _ bool, args []string) {
+				writeFile(ts.MkAbs(args[0]), os.Expand(ts.ReadFile(args[0]), ts.Getenv))
+			},
 			// edit FROM TO PREFIX CUT writes a Go string literal, then FROM less its last CUT bytes.
 			"edit": func(ts *testscript.TestScript, _ bool, args []string) {
 				prefix, err := strconv.Unquote(`"` + args[2] + `"`)

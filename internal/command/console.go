@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/rundown/rundown/internal/report"
 	"github.com/rundown/rundown/internal/terminal"
-	"github.com/rundown/rundown/renderer/secrets"
 )
 
 // console is the user's side of a run. All output goes through it, so that no
@@ -52,7 +52,7 @@ func (c *console) printLine(text string) error {
 // say writes one line to standard error.
 func (c *console) say(kind, text string) {
 	c.progress.Clear()
-	fmt.Fprintf(os.Stderr, "rundown: %s%s\n", kind, terminal.Line(secrets.New().String(text)))
+	fmt.Fprintf(os.Stderr, "rundown: %s%s\n", kind, terminal.Line(report.Scrub(text)))
 }
 
 func (c *console) note(text string) { c.say("note: ", text) }

@@ -46,7 +46,7 @@ func (s server) search(ctx context.Context, catalog *renderer.Catalog, in search
 		}
 		answer.Unsearched--
 		if found, err := searchEntry(ctx, entry, in.Query); err != nil {
-			answer.Warnings = append(answer.Warnings, err.Error())
+			answer.Warnings = append(answer.Warnings, report.Scrub(err.Error()))
 		} else if found.Matches > 0 {
 			answer.Conversations = append(answer.Conversations, found)
 		}

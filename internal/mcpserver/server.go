@@ -84,7 +84,7 @@ func newestFirst(catalog *renderer.Catalog) []*renderer.Entry {
 
 func (s server) skipped(catalog *renderer.Catalog) (warnings []string) {
 	for _, err := range s.scope.Skipped(catalog) {
-		warnings = append(warnings, err.Error())
+		warnings = append(warnings, report.Scrub(err.Error()))
 	}
 	return warnings
 }

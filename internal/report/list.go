@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/rundown/rundown/renderer"
-	"github.com/rundown/rundown/renderer/secrets"
 )
 
 // Listed is a session in a listing. What its file does not record is null.
@@ -25,11 +24,11 @@ type Listed struct {
 
 // List describes sessions for programs.
 func List(entries []*renderer.Entry) []Listed {
-	listed, scrubber := make([]Listed, len(entries)), secrets.New()
+	listed := make([]Listed, len(entries))
 	for i, e := range entries {
 		listed[i] = Listed{
-			ID: e.ID, Title: Title(e.Info), Format: e.Format, Agent: e.Agent,
-			Mode: nullable(scrubber.String(e.Mode)), Project: nullable(scrubber.String(e.Project)),
+			ID: e.ID, Title: Title(e.Info), Format: e.Format, Agent: Scrub(e.Agent),
+			Mode: nullable(Scrub(e.Mode)), Project: nullable(Scrub(e.Project)),
 			Created: nullable(e.ISO(e.Created)), Updated: nullable(e.ISO(e.LastUpdate())),
 			Path: nullable(e.DiskPath()), Bytes: e.Size,
 		}
@@ -39,7 +38,7 @@ func List(entries []*renderer.Entry) []Listed {
 
 // WriteList describes sessions for people, a labelled block each.
 func WriteList(w io.Writer, entries []*renderer.Entry) error {
-	blocks, scrubber := make([]string, len(entries)), secrets.New()
+	blocks := make([]string, len(entries))
 	holders := map[string]int{}
 	for _, e := range entries {
 		holders[e.ID]++
@@ -48,9 +47,9 @@ func WriteList(w io.Writer, entries []*renderer.Entry) error {
 		var b block
 		b.add("Updated", cmp.Or(e.Second(e.LastUpdate()), "not recorded"))
 		b.add("Title", cmp.Or(Title(e.Info), untitled))
-		b.add("Agent", e.Agent)
-		b.add("Mode", scrubber.String(e.Mode))
-		b.add("Project", scrubber.String(e.Project))
+		b.add("Agent", Scrub(e.Agent))
+		b.add("Mode", Scrub(e.Mode))
+		b.add("Project", Scrub(e.Project))
 		b.add("ID", e.ID)
 		if holders[e.ID] > 1 { // only its file tells it from the others
 			b.add("File", cmp.Or(e.DiskPath(), e.Path))

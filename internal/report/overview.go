@@ -121,7 +121,7 @@ func (s *Stats) AddOverview(prices *insight.Prices, all bool) {
 	clean := func(text transcript.Text) transcript.Text { return text.Filter(scrubber) }
 	spending := func(row insight.Spending) Spending {
 		out := Spending{
-			Name: scrubber.String(row.Name), FirstTurn: row.Place.Turn, Turns: row.Turns, ModelCalls: Int(row.ModelCalls),
+			Name: Scrub(row.Name), FirstTurn: row.Place.Turn, Turns: row.Turns, ModelCalls: Int(row.ModelCalls),
 			InputTokens: Int(row.Input), OutputTokens: Int(row.Output), ReasoningTokens: Int(row.Reasoning),
 			CacheReadTokens: Int(row.CacheRead), CostUSD: Float(row.Cost), EstimatedUSD: Float(row.Estimate),
 		}
@@ -132,7 +132,7 @@ func (s *Stats) AddOverview(prices *insight.Prices, all bool) {
 	}
 	ranked := func(calls []insight.Ranked, set func(*RankedCall, *insight.Ranked)) []RankedCall {
 		return each(calls, func(r insight.Ranked) RankedCall {
-			out := RankedCall{Place: placeOf(r.Place, r.Call, scrubber.String), Description: insight.Describe(r.Call, clean)}
+			out := RankedCall{Place: placeOf(r.Place, r.Call, Scrub), Description: insight.Describe(r.Call, clean)}
 			set(&out, &r)
 			return out
 		})
@@ -146,7 +146,7 @@ func (s *Stats) AddOverview(prices *insight.Prices, all bool) {
 		ByTurn:      each(o.Turns, spending), ByModel: each(o.Models, spending), ByAgent: each(o.Agents, spending),
 		Tools: each(o.Tools, func(use insight.ToolUse) ToolUse {
 			characters, _ := payloads.Output(use)
-			return ToolUse{scrubber.String(use.Name), use.Calls, Int(insight.Failures(s.session, use.Failed)), timeOf(use.Time), use.Timed, Int(characters)}
+			return ToolUse{Scrub(use.Name), use.Calls, Int(insight.Failures(s.session, use.Failed)), timeOf(use.Time), use.Timed, Int(characters)}
 		}),
 		CallsRead: payloads.Read,
 		Slowest:   ranked(o.Slowest, func(out *RankedCall, r *insight.Ranked) { out.Time = new(timeOf(r.Time())) }),
@@ -154,7 +154,7 @@ func (s *Stats) AddOverview(prices *insight.Prices, all bool) {
 		Repeated:  ranked(payloads.Repeats, func(out *RankedCall, r *insight.Ranked) { out.Times = r.Figure }),
 	}
 	if e := o.Estimate; e != nil {
-		s.Overview.Estimate = &Estimate{Float(e.USD), each(e.Unpriced, scrubber.String), scrubber.String(e.Caveats())}
+		s.Overview.Estimate = &Estimate{Float(e.USD), each(e.Unpriced, Scrub), Scrub(e.Caveats())}
 	}
-	s.overview = overviewText(o, payloads, clean, scrubber)
+	s.overview = overviewText(o, payloads, clean)
 }

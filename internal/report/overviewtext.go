@@ -9,7 +9,6 @@ import (
 	"github.com/rundown/rundown/renderer/insight"
 	"github.com/rundown/rundown/renderer/opt"
 	"github.com/rundown/rundown/renderer/phrase"
-	"github.com/rundown/rundown/renderer/secrets"
 	"github.com/rundown/rundown/renderer/transcript"
 )
 
@@ -17,7 +16,7 @@ import (
 const maxRowName = 60
 
 // overviewText is the Overview for people.
-func overviewText(o *insight.Overview, payloads *insight.Payloads, clean insight.Clean, scrubber *secrets.Scrubber) string {
+func overviewText(o *insight.Overview, payloads *insight.Payloads, clean insight.Clean) string {
 	var b block
 	b.WriteString("\n")
 	time := phrase.NotReported
@@ -43,7 +42,7 @@ func overviewText(o *insight.Overview, payloads *insight.Payloads, clean insight
 	}
 	b.add("Context", context)
 	if o.Estimate != nil {
-		fmt.Fprintf(&b, "\nEstimated cost: %s\n%s\n", o.Estimate, terminal.Line(scrubber.String(o.Estimate.Caveats())))
+		fmt.Fprintf(&b, "\nEstimated cost: %s\n%s\n", o.Estimate, terminal.Line(Scrub(o.Estimate.Caveats())))
 	}
 	var tables []insight.Table
 	if len(o.Turns) > 1 {
@@ -56,7 +55,7 @@ func overviewText(o *insight.Overview, payloads *insight.Payloads, clean insight
 	tables = append(tables, o.ToolTable(payloads), o.SlowestTable(clean), payloads.LargestTable(clean), payloads.RepeatTable(clean))
 	for _, table := range tables {
 		if len(table.Rows) > 0 && len(table.Head) > 1 {
-			b.table(table, scrubber)
+			b.table(table)
 		}
 	}
 	if strings.Contains(b.String(), " ~") {
@@ -69,10 +68,10 @@ func overviewText(o *insight.Overview, payloads *insight.Payloads, clean insight
 }
 
 // table puts the title over the first column, and lines the figures up on the right.
-func (b *block) table(t insight.Table, scrubber *secrets.Scrubber) {
+func (b *block) table(t insight.Table) {
 	lines := [][]string{append([]string{t.Title}, t.Head[1:]...)}
 	for _, row := range t.Rows {
-		name := transcript.OneLine(scrubber.String(row.Cells[0]), maxRowName)
+		name := transcript.OneLine(Scrub(row.Cells[0]), maxRowName)
 		lines = append(lines, append([]string{"  " + name}, row.Cells[1:]...))
 	}
 	widths := make([]int, len(t.Head))

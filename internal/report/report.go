@@ -26,13 +26,10 @@ func WriteJSON(w io.Writer, v any) error {
 func Title(info transcript.Info) string { return secrets.New().Fragment(info.Title) }
 
 // Warnings returns what was odd or missing in a session's files.
-func Warnings(s *transcript.Session) []string {
-	scrubber, warnings := secrets.New(), []string{}
-	for _, problem := range s.Problems() {
-		warnings = append(warnings, scrubber.String(problem))
-	}
-	return warnings
-}
+func Warnings(s *transcript.Session) []string { return each(s.Problems(), Scrub) }
+
+// Scrub replaces the secrets in a name or a message.
+func Scrub(text string) string { return secrets.New().Label(text) }
 
 // block is labelled lines.
 type block struct{ strings.Builder }

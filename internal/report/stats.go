@@ -9,7 +9,6 @@ import (
 	"github.com/rundown/rundown/renderer/insight"
 	"github.com/rundown/rundown/renderer/opt"
 	"github.com/rundown/rundown/renderer/phrase"
-	"github.com/rundown/rundown/renderer/secrets"
 	"github.com/rundown/rundown/renderer/transcript"
 )
 
@@ -118,7 +117,7 @@ func (s *Stats) notes() []string {
 	if uncounted := phrase.Uncounted(s.figures); uncounted != "" {
 		notes = append(notes, uncounted)
 	}
-	return append(notes, s.session.Omitted...)
+	return append(notes, each(s.session.Omitted, Scrub)...)
 }
 
 // Write prints the figures for people. Warnings are left to the caller.
@@ -126,8 +125,8 @@ func (s *Stats) Write(w io.Writer) error {
 	var b block
 	b.add("Title", cmp.Or(s.Title, untitled))
 	b.add("ID", s.ID)
-	b.add("Agent", strings.TrimSpace(s.session.Agent+" "+s.session.Version))
-	b.add("Project", secrets.New().String(s.session.Project))
+	b.add("Agent", Scrub(strings.TrimSpace(s.session.Agent+" "+s.session.Version)))
+	b.add("Project", Scrub(s.session.Project))
 	b.add("Started", s.session.Second(s.session.Created))
 	b.add("Updated", s.session.Second(s.session.Updated))
 	b.add("Records", phrase.Number(s.Records))
@@ -162,10 +161,5 @@ func (s *Stats) writeTable(b *block) {
 	row("  cache write", func(c column) string { return phrase.Figure(c.CacheWrite) })
 	row("Output tokens", func(c column) string { return phrase.Figure(c.Output) })
 	row("Reasoning tokens", func(c column) string { return phrase.Figure(c.Reasoning) })
-	row("Cost", func(c column) string {
-		if !c.Cost.Known() {
-			return phrase.NotReported
-		}
-		return phrase.Dollars(c.Cost.OrZero())
-	})
+	row("Cost", func(c column) string { return insight.Dollars(c.Cost) })
 }

@@ -1,6 +1,7 @@
 package insight
 
 import (
+	"github.com/rundown/rundown/renderer/lazy"
 	"github.com/rundown/rundown/renderer/opt"
 	"github.com/rundown/rundown/renderer/tool"
 	"github.com/rundown/rundown/renderer/transcript"
@@ -63,7 +64,7 @@ const describedBytes = 16 << 10
 
 // Describe says in one line what a call did.
 func Describe(call *transcript.Call, clean Clean) string {
-	action := tool.Describe(call.Name, clean(call.Args).Head(describedBytes))
+	action := tool.Describe(clean(lazy.Literal(call.Name)).String(), clean(call.Args).Head(describedBytes))
 	return transcript.OneLine(action.Verb+" "+action.ShortTarget(), 120)
 }
 

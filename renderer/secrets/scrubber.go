@@ -119,9 +119,29 @@ func (s *Scrubber) RewritePiece(text []byte, from, limit int) (_ []byte, end int
 	return text, limit
 }
 
-// Fragment is String for a text that was cut before it came here. It also
-// replaces what may be the start of a secret at its end.
+// Label is String for a name or a sentence in which an ellipsis may mark a cut. It
+// also replaces what may be the start of a secret before each.
+func (s *Scrubber) Label(text string) string {
+	const ellipsis = "…"
+	if text = s.String(text); !strings.Contains(text, ellipsis) {
+		return text
+	}
+	pieces := strings.Split(text, ellipsis)
+	for i, piece := range pieces[:len(pieces)-1] {
+		pieces[i] = s.beforeCut(piece)
+	}
+	return strings.Join(pieces, ellipsis)
+}
+
+// Fragment is Label for a text, such as a stored title, whose end may have been cut
+// with no mark or with dots.
 func (s *Scrubber) Fragment(text string) string {
+	text = s.Label(text)
+	start := strings.TrimRight(text, ".")
+	return s.beforeCut(start) + text[len(start):]
+}
+
+func (s *Scrubber) beforeCut(text string) string {
 	const restOfAnySecret = "7Q4Z9X2K5W8M3V6J1R0T7Q4Z9X2K5W8M3V6J1R0T7Q4Z9X2K5W8M3V6J1R0T"
 	rest := s.literals.completion(text)
 	if rest == "" {

@@ -158,6 +158,8 @@ func TestNoCutLeavesPartOfASecret(t *testing.T) {
 func TestFragment(t *testing.T) {
 	for text, want := range map[string]string{
 		"use " + anthropic[:18]: "use §", "id " + aws[:9]: "id §", `password="hun`: `password="§`, "db://a:hun": "db://a:§",
+		"use " + anthropic[:18] + "…": "use §…", "id " + aws[:9] + "...": "id §...", `a ("` + aws[:9] + `…") b`: `a ("§…") b`,
+		"and so on… or not...": "and so on… or not...", "id " + aws + "…": "id §…",
 		"call Acme Co": "call §", "fix the flaky te": "fix the flaky te", "see https://a.example/do": "see https://a.example/do",
 	} {
 		if got := New("acme corp").Fragment(text); got != strings.ReplaceAll(want, "§", Marker) {

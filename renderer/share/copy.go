@@ -2,7 +2,6 @@ package share
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/rundown/rundown/renderer/lazy"
 	"github.com/rundown/rundown/renderer/secrets"
@@ -62,11 +61,7 @@ func (c *copier) string(s string) string {
 	if c.scrubber == nil || s == "" {
 		return s
 	}
-	if start, wasCut := strings.CutSuffix(s, "…"); wasCut {
-		c.scrubber.String(s) // counts the secrets that are whole
-		return c.scrubber.Fragment(start) + "…"
-	}
-	return c.scrubber.String(s)
+	return c.scrubber.Label(s)
 }
 
 func (c *copier) texts(all ...*transcript.Text) {

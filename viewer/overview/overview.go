@@ -106,11 +106,7 @@ func summary(o *insight.Overview) markup.HTML {
 	tile("Tool calls", phrase.Number(total.ToolCalls), when(total.FailedCalls > 0, phrase.Number(total.FailedCalls)+" failed"))
 	tile("Input tokens", tokens(total.Input), when(total.CacheRead.Known() && total.Input.OrZero() > 0, insight.Percent(total.CacheRead, total.Input)+" from cache"))
 	tile("Output tokens", tokens(total.Output), when(total.Reasoning.OrZero() > 0, when(total.ReasoningApart, "plus ")+phrase.Short(total.Reasoning.OrZero())+" reasoning"))
-	cost := phrase.NotReported
-	if total.Cost.Known() {
-		cost = phrase.Dollars(total.Cost.OrZero())
-	}
-	tile("Recorded cost", cost, phrase.Coverage(total.CostCalls, total.ModelCalls))
+	tile("Recorded cost", insight.Dollars(total.Cost), phrase.Coverage(total.CostCalls, total.ModelCalls))
 	prices := "To estimate the cost, drop a LiteLLM price file (model_prices_and_context_window.json) on this page."
 	if o.Estimate != nil {
 		tile("Estimated cost", o.Estimate.String(), "from a price file")

@@ -26,7 +26,8 @@ type Job struct {
 
 // ToFile writes the export to path, whole or not at all.
 func (j Job) ToFile(ctx context.Context, path string) (*Receipt, error) {
-	if _, err := j.Options.Check(j.Session); err != nil {
+	format, err := j.Options.Check(j.Session)
+	if err != nil {
 		return nil, err
 	}
 	if err := j.Spares(path); err != nil {
@@ -37,6 +38,7 @@ func (j Job) ToFile(ctx context.Context, path string) (*Receipt, error) {
 		return nil, err
 	}
 	defer draft.Discard()
+	draft.IsAsset = format.IsAsset
 	folder, hasAssets := strings.TrimSuffix(path, filepath.Ext(path))+".assets", false
 	j.Options.AssetFolder = filepath.Base(folder)
 	j.Options.Asset = func(name string) (io.WriteCloser, error) {

@@ -32,9 +32,9 @@ func Abandon() {
 
 // Names within a staging folder.
 const (
-	stagedFile    = "file"
-	stagedAssets  = "assets"
-	retiredAssets = "old-assets"
+	stagedFile   = "file"
+	stagedAssets = "assets"
+	retired      = "old-" // before the name of an earlier asset
 )
 
 // Draft is a file that is being written. Always call Discard, even after Commit.
@@ -43,6 +43,9 @@ type Draft struct {
 	target      string
 	stage       string
 	assetFolder string // where the assets go, once there is one
+
+	// IsAsset tells an earlier export's assets from what else is in their folder.
+	IsAsset func(name string) bool
 }
 
 // Create starts the file at path, making its folders. If path is a symbolic link,
@@ -81,7 +84,7 @@ func (d *Draft) Write(p []byte) (int, error) {
 	return n, failure(d.target, err)
 }
 
-// Asset starts a file in folder, which Commit replaces as a whole.
+// Asset starts a file in folder, where Commit replaces all earlier assets.
 func (d *Draft) Asset(folder, name string) (io.WriteCloser, error) {
 	if !filepath.IsLocal(name) {
 		return nil, fmt.Errorf("%q cannot be the name of an asset", name)
@@ -105,16 +108,38 @@ func (d *Draft) Commit() error {
 	if err = errors.Join(err, d.file.Close()); err != nil {
 		return failure(d.target, err)
 	}
-	moves := [][2]string{{d.file.Name(), d.target}}
-	if d.assetFolder != "" {
-		moves = append([][2]string{{filepath.Join(d.stage, stagedAssets), d.assetFolder}}, moves...)
-		if _, absent := os.Lstat(d.assetFolder); absent == nil {
-			moves = append([][2]string{{d.assetFolder, filepath.Join(d.stage, retiredAssets)}}, moves...)
-		}
+	moves, err := d.assetMoves()
+	if err != nil {
+		return failure(d.assetFolder, err)
 	}
 	staging.Lock()
 	defer staging.Unlock()
-	return failure(d.target, moveAll(moves))
+	return failure(d.target, moveAll(append(moves, [2]string{d.file.Name(), d.target})))
+}
+
+// assetMoves leaves alone whatever is not an asset: editors keep a note's images in
+// a folder that is named in the same way.
+func (d *Draft) assetMoves() (moves [][2]string, err error) {
+	if d.assetFolder == "" {
+		return nil, nil
+	}
+	staged := filepath.Join(d.stage, stagedAssets)
+	earlier, err := os.ReadDir(d.assetFolder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return [][2]string{{staged, d.assetFolder}}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	for _, entry := range earlier {
+		if name := entry.Name(); !entry.IsDir() && d.IsAsset(name) {
+			moves = append(moves, [2]string{filepath.Join(d.assetFolder, name), filepath.Join(d.stage, retired+name)})
+		}
+	}
+	fresh, err := os.ReadDir(staged)
+	for _, entry := range fresh {
+		moves = append(moves, [2]string{filepath.Join(staged, entry.Name()), filepath.Join(d.assetFolder, entry.Name())})
+	}
+	return moves, err
 }
 
 // moveAll makes every move, or undoes those that it made.

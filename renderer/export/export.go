@@ -26,6 +26,8 @@ type Format struct {
 	Write func(io.Writer, *transcript.Session, Options) error
 	// HasAssets says whether Write will need Options.Asset. It is nil for a format that never does.
 	HasAssets func(*transcript.Session) bool
+	// IsAsset says whether a file's name is one that Write could give an asset.
+	IsAsset func(name string) bool
 }
 
 // Options are what a writer may need besides the session.

@@ -49,6 +49,11 @@ func holdsAsset(p transcript.Part) bool {
 	return p.Kind == transcript.Image && extensionOf(mediaTypeOf(p)) != ""
 }
 
+func isAsset(name string) bool {
+	sum, err := hex.DecodeString(strings.TrimSuffix(name, path.Ext(name)))
+	return err == nil && len(sum) == sha256.Size
+}
+
 // parts writes the images among parts to their files.
 func (w *writer) parts(parts []transcript.Part) []part {
 	all := make([]part, len(parts))

@@ -19,7 +19,7 @@ import (
 // Format is the row of the export table.
 var Format = &export.Format{
 	Name: "atif", Label: "ATIF trajectory", Suffix: ".atif.json", MediaType: "application/json",
-	Write: write, HasAssets: hasAssets,
+	Write: write, HasAssets: hasAssets, IsAsset: isAsset,
 }
 
 type writer struct {

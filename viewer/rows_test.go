@@ -99,3 +99,18 @@ func TestAReplyCutByTheTokenLimitSaysSo(t *testing.T) {
 		}
 	}
 }
+
+func TestALongAddressOfAnImageSaysThatItIsCut(t *testing.T) {
+	p := newPage(t)
+	address := "https://example.com/" + strings.Repeat("a", 4980)
+	p.open("a", new(timedLog).add(0, "user", `[{"type":"image","source":{"type":"url","url":"`+address+`"}}]`).String())
+	if got := p.words(); !strings.Contains(got, "The first 4,000 of 5,000 characters") {
+		t.Errorf("the rows end with %q", got[max(0, len(got)-200):])
+	}
+}
+
+func TestALowerBoundHoldsForInputToo(t *testing.T) {
+	p := newPage(t)
+	p.open("a", prompted().add(1, "assistant", `[{"type":"text","text":"It is"}],"usage":{"input_tokens":7,"output_tokens":2}`).String())
+	p.expect("ready", "summary", "≥ 7 in · ≥ 2 out")
+}

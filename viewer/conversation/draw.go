@@ -106,17 +106,18 @@ func (r row) parts(asPayload bool) {
 const maxImage = 32 << 20
 
 func (r row) part(part *transcript.Part, asPayload bool, as sheet.Payload) {
+	isShort := part.Text.Size() <= layout.Cap
 	switch {
 	case part.Kind == transcript.Image && part.Text.Size() > maxImage:
 		r.F(`<p class="remark">An image too large to draw (%s).</p>`, part.Label)
 	case part.Kind == transcript.Image:
 		r.Add(payload.Image(part.Label, part.Text.String()))
-	case part.Kind == transcript.Reference:
+	case part.Kind == transcript.Reference && isShort:
 		r.reference(part)
-	case part.Kind == transcript.Remark:
-		r.F(`<p class="remark">%s</p>`, part.Text.Head(layout.Cap))
+	case part.Kind == transcript.Remark && isShort:
+		r.F(`<p class="remark">%s</p>`, part.Text.String())
 	case part.Text.Empty():
-	case asPayload || part.Kind == transcript.Output || part.Kind == transcript.Injected:
+	case asPayload || part.Kind != transcript.Prose && part.Kind != transcript.Reasoning:
 		as.Text = part.Text
 		r.Payload(as)
 	default:
@@ -125,7 +126,7 @@ func (r row) part(part *transcript.Part, asPayload bool, as sheet.Payload) {
 }
 
 func (r row) reference(part *transcript.Part) {
-	name := part.Text.Head(layout.Cap)
+	name := part.Text.String()
 	shown := markup.F(`<code>%s</code>`, name)
 	if strings.HasPrefix(name, "https://") || strings.HasPrefix(name, "http://") {
 		shown = markup.F(`<a href="%s" target="_blank" rel="noopener noreferrer">%s</a>`, name, name)
@@ -169,7 +170,7 @@ func unless(skip bool, text string) string {
 // Spent words what is known of some figures, briefly: "12k in · 950 out · $0.04".
 func Spent(t transcript.Totals) string {
 	atLeast := unless(!t.LowerBound, "≥ ")
-	tokens := dotted(unless(!t.Input.Known(), phrase.Short(t.Input.OrZero())+" in"), unless(!t.Output.Known(), atLeast+phrase.Short(t.Output.OrZero())+" out"))
+	tokens := dotted(unless(!t.Input.Known(), atLeast+phrase.Short(t.Input.OrZero())+" in"), unless(!t.Output.Known(), atLeast+phrase.Short(t.Output.OrZero())+" out"))
 	saidByCost := t.Cost.Known() && t.CostCalls == t.TokenCalls
 	return dotted(unless(tokens == "", tokens+unless(saidByCost, phrase.Coverage(t.TokenCalls, t.ModelCalls))), unless(!t.Cost.Known(), phrase.Cost(t)))
 }

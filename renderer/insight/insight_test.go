@@ -224,3 +224,9 @@ func TestChanges(t *testing.T) {
 	equal(t, "refused and unread", []int{c.Refused, c.Unread}, []int{2, 1})
 	equal(t, "a call's second file", c.Files[1].Edits[0].Diff()[0].Path, "e.go")
 }
+
+func TestAPathAfterALongContentIsFound(t *testing.T) {
+	args := `{"content":"` + strings.Repeat("x", 20_000) + `","file_path":"notes.md"}`
+	call := &transcript.Call{Name: "Write", Args: lazy.Literal(args).AsJSON()}
+	equal(t, "description", insight.Describe(call, insight.Verbatim), "Write notes.md")
+}

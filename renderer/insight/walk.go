@@ -59,12 +59,22 @@ type Clean func(transcript.Text) transcript.Text
 // Verbatim is the Clean that changes nothing.
 func Verbatim(text transcript.Text) transcript.Text { return text }
 
-// describedBytes is as much of a call's arguments as its description is taken from.
+// describedBytes of a call's arguments are nearly always enough to describe it.
 const describedBytes = 16 << 10
+
+// ActionOf describes a call from the first bytes of its arguments, and from more if
+// those name no target: a file's path may follow its content.
+func ActionOf(name string, args transcript.Text, bytes int) tool.Action {
+	action := tool.Describe(name, args.Head(bytes))
+	if action.Target == "" && args.Size() > bytes {
+		return tool.Describe(name, args.Head(1<<20))
+	}
+	return action
+}
 
 // Describe says in one line what a call did.
 func Describe(call *transcript.Call, clean Clean) string {
-	action := tool.Describe(clean(lazy.Literal(call.Name)).String(), clean(call.Args).Head(describedBytes))
+	action := ActionOf(clean(lazy.Literal(call.Name)).String(), clean(call.Args), describedBytes)
 	return transcript.OneLine(action.Verb+" "+action.ShortTarget(), 120)
 }
 

@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"github.com/rundown/rundown/renderer/insight"
 	"github.com/rundown/rundown/renderer/layout"
 	"github.com/rundown/rundown/renderer/tool"
 	"github.com/rundown/rundown/renderer/transcript"
@@ -25,10 +26,7 @@ type read struct {
 const describedBytes = 2048
 
 func describe(call *transcript.Call) tool.Action {
-	action := tool.Describe(call.Name, call.Args.Head(describedBytes))
-	if action.Target == "" && call.Args.Size() > describedBytes {
-		action = tool.Describe(call.Name, call.Args.Head(1<<20)) // the path may follow the content
-	}
+	action := insight.ActionOf(call.Name, call.Args, describedBytes)
 	action.Writes = (action.Writes || !call.Patch.Empty()) && !call.Failed()
 	return action
 }

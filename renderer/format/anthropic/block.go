@@ -86,7 +86,7 @@ func AppendPart(in *format.Input, parts []transcript.Part, r *transcript.Record,
 	case Media:
 		return appendMedia(in, parts, r, block)
 	default:
-		name := block.Get("type").Head(60)
+		name := transcript.OneLine(block.Get("type").Head(256), 60)
 		if name == "search_result" {
 			return appendOutput(in, parts, r, block)
 		}

@@ -45,7 +45,7 @@ func (e *export) addParts(item *transcript.Item, parts scan.Value) (steps int64,
 			}
 		case "step-start", "snapshot", "agent":
 		default:
-			e.in.Session.Warn("A message has a part of an unknown type, %q, which is kept in the raw view.", kind.Head(60))
+			e.in.Session.Warn("A message has a part of an unknown type, %q, which is kept in the raw view.", transcript.OneLine(kind.Head(256), 60))
 		}
 	}
 	return steps, sum

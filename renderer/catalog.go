@@ -6,12 +6,9 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/rundown/rundown/renderer/format"
-	"github.com/rundown/rundown/renderer/phrase"
 	"github.com/rundown/rundown/renderer/source"
 	"github.com/rundown/rundown/renderer/transcript"
 )
@@ -158,63 +155,6 @@ func (c *Catalog) listFiles(ctx context.Context, p *place, files []string, depth
 	}
 }
 
-type identity struct{ format, id string }
-
-// arrange fills Entries. Of several files with one session's id, as when a log
-// has been compressed or converted, the most recent and then the plainest stays.
-func (c *Catalog) arrange() {
-	best := map[identity]*Entry{}
-	for _, e := range c.all {
-		id := identity{e.Format, e.ID}
-		if other := best[id]; other == nil || e.supersedes(other) {
-			best[id] = e
-		}
-	}
-	c.Entries = nil
-	claimed := claimedEntries(c.all)
-	for _, e := range c.all {
-		kept := best[identity{e.Format, e.ID}]
-		isCopy := kept != e && kept.place == e.place && stem(kept.Path) == stem(e.Path) && kept.Path != e.Path &&
-			path.Dir(kept.Path) == path.Dir(e.Path)
-		if !isCopy && !claimed[e] && !hasAncestor(e, best) {
-			c.Entries = append(c.Entries, e)
-		}
-	}
-	slices.SortStableFunc(c.Entries, func(a, b *Entry) int {
-		return cmp.Or(cmp.Compare(a.LastUpdate(), b.LastUpdate()), cmp.Compare(a.Path, b.Path), cmp.Compare(b.offset, a.offset))
-	})
-}
-
-// hasAncestor says whether the entry's parents lead to a session that is listed.
-func hasAncestor(e *Entry, byID map[identity]*Entry) bool {
-	at := e
-	for range transcript.MaxAgentDepth {
-		parent := byID[identity{at.Format, at.Parent}]
-		if at.Parent == "" || parent == nil || parent.place != e.place {
-			return at != e
-		}
-		at = parent
-	}
-	return false
-}
-
-func (e *Entry) supersedes(other *Entry) bool {
-	plain := func(e *Entry) bool { return strings.HasSuffix(e.Path, ".jsonl") }
-	if plain(e) != plain(other) {
-		return plain(e)
-	}
-	return e.LastUpdate() > other.LastUpdate()
-}
-
-// stem returns a file's base name without the extensions of JSON and compression.
-func stem(name string) string {
-	name = path.Base(name)
-	for _, extension := range []string{".gz", ".zst", ".jsonl", ".json"} {
-		name = strings.TrimSuffix(name, extension)
-	}
-	return name
-}
-
 // LastUpdate is Updated or, where the file does not say, when it was last changed.
 func (e *Entry) LastUpdate() transcript.Time { return cmp.Or(e.Updated, e.modified) }
 
@@ -224,51 +164,6 @@ func (c *Catalog) Remove(e *Entry) {
 		return other == e || other.place == e.place && other.Format == e.Format && other.Parent == e.ID && other.Parent != ""
 	})
 	c.arrange()
-}
-
-// MinPrefix is the shortest start of an id that Find accepts.
-const MinPrefix = 6
-
-// Find returns the session with an id, a unique prefix of one, or "latest".
-func (c *Catalog) Find(id string) (*Entry, error) {
-	if len(c.Entries) == 0 {
-		return nil, c.WhyEmpty()
-	}
-	if id = strings.Trim(strings.TrimSpace(id), "\"'`"); id == "" || id == "latest" {
-		return c.Entries[len(c.Entries)-1], nil
-	}
-	matches := map[string]*Entry{}
-	for _, e := range slices.Concat(c.all, c.Entries) { // of two with one id, the latest listed wins
-		if e.ID == id || len(id) >= MinPrefix && strings.HasPrefix(e.ID, id) {
-			matches[e.ID] = e
-		}
-	}
-	if exact := matches[id]; exact != nil {
-		return exact, nil
-	}
-	if len(matches) > 1 {
-		return nil, refuse(ErrAmbiguous, "%q matches %d conversations; give more of the id", id, len(matches))
-	}
-	for _, only := range matches {
-		return only, nil
-	}
-	if len(id) < MinPrefix {
-		return nil, refuse(ErrNoMatch, "no conversation found matching %q; give at least %d characters of the id", id, MinPrefix)
-	}
-	return nil, refuse(ErrNoMatch, "no conversation found matching %q", id)
-}
-
-// WhyEmpty explains a catalog without entries.
-func (c *Catalog) WhyEmpty() error {
-	switch {
-	case len(c.Problems) > 0:
-		return c.Problems[0]
-	case len(c.Others) == 1:
-		return c.Others[0]
-	case len(c.Others) > 1:
-		return refuse(ErrUnrecognised, "no conversations found in %s. %s", phrase.Count(len(c.Others), "file"), supported())
-	}
-	return refuse(ErrNoMatch, "no conversations found")
 }
 
 // Close releases the catalog's folders and archives. Close its sessions first.

@@ -23,7 +23,8 @@ func TestInterruptLeavesNoTemporaryFile(t *testing.T) {
 		}
 	}
 	command.Process.Signal(os.Interrupt)
-	if command.Wait() == nil {
+	ended := command.Wait() == nil
+	if _, err := os.Stat(filepath.Join(out, "big.md")); ended && err == nil {
 		t.Skip("the export ended before the signal came")
 	}
 	if entries, _ := os.ReadDir(out); len(entries) > 0 || command.ProcessState.ExitCode() != 130 {

@@ -20,10 +20,6 @@ type Thread struct {
 	calls, results []uint16 // by record
 }
 
-// ThreadWarning opens the raw thread.
-const ThreadWarning = "Unredacted: this holds every stored record word for word, secrets, hidden instructions and " +
-	"account details included. Share it only with someone you would give the log itself."
-
 // NewThread replays the layout of a session.
 func NewThread(s *transcript.Session, settings Settings) *Thread {
 	t := &Thread{Settings: settings}

@@ -11,7 +11,7 @@ import (
 func sketch(edits []FileEdit) string {
 	var out []string
 	for _, e := range edits {
-		text := fmt.Sprintf("%s %s +%d -%d", e.Operation, strings.TrimSpace(e.Path+" "+e.MoveTo), e.Added, e.Removed)
+		text := fmt.Sprintf("%s %s +%d -%d", [...]string{"update", "add", "delete", "move", "write"}[e.Operation], strings.TrimSpace(e.Path+" "+e.MoveTo), e.Added, e.Removed)
 		for _, h := range e.Hunks {
 			text += fmt.Sprintf(" @%d,%d%s", h.OldStart, h.NewStart, h.Heading)
 			for _, line := range h.Lines {

@@ -16,11 +16,6 @@ const (
 
 var operationVerbs = [...]string{"Edit", "Create", "Delete", "Move", "Write"}
 
-// String is the operation as one lower-case word.
-func (o Operation) String() string {
-	return [...]string{"update", "add", "delete", "move", "write"}[o]
-}
-
 // FileEdit is one call's change to one file.
 type FileEdit struct {
 	Path      string

@@ -27,7 +27,8 @@ func Warning(s *transcript.Session) string {
 	case s.Packed:
 		return packed + "It was not scrubbed, so it may hold secrets. Share it only with someone you would give the log itself."
 	}
-	return layout.ThreadWarning
+	return "Unredacted: this holds every stored record word for word, secrets, hidden instructions and " +
+		"account details included. Share it only with someone you would give the log itself."
 }
 
 func threadOf(s *transcript.Session, o export.Options) *layout.Thread {

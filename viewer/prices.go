@@ -1,21 +1,9 @@
 package viewer
 
 import (
-	"strings"
-
 	"github.com/rundown/rundown/renderer/insight"
 	"github.com/rundown/rundown/renderer/source"
-	"github.com/rundown/rundown/testdata"
 )
-
-// sampleSource is one that the page never gives out.
-const sampleSource = -1
-
-func (v *Viewer) openSample() {
-	v.failure = ""
-	sample := File{Source: sampleSource, Path: "sample.jsonl", Data: strings.NewReader(testdata.Sample), Size: int64(len(testdata.Sample))}
-	v.openNames(v.store([]File{sample}), "")
-}
 
 // maxPriceCandidates keeps a large folder from being read a second time.
 const maxPriceCandidates = 16

@@ -165,10 +165,10 @@ func (s *Scrubber) Named(key, value string) string {
 
 // find returns the secrets in text, in order and apart.
 func (s *Scrubber) find(text []byte) []match {
-	matches, escaped := s.findPlain(text)
+	matches, escaped := s.findVisible(text)
 	if escaped {
 		plain, shifts := unescape(text)
-		hidden, _ := s.findPlain(plain)
+		hidden, _ := s.findVisible(plain)
 		for _, m := range hidden {
 			m.start, m.end = shifts.original(m.start), shifts.original(m.end)
 			matches = append(matches, m)

@@ -50,6 +50,8 @@ var planted = []struct{ text, secret string }{
 	{"/cb?access_token=§&state=1", noise}, {"Server=a;Pwd=§;Database=b", "hunter2"}, {"x-api-key: §", noise},
 	{"apiKey:\n    '§',", noise}, {"JWT_SECRET=§", "super_secret_value"}, {"API_TOKEN=§", "opensesame"}, {"password: §", "secret_pass_123"},
 	{"login --password § -v", "hunter2"}, {"<password>§</password>", "hunter2"}, {"**Password:** §", "hunter2"},
+	{"\x1b[01;31m\x1b[KAPI_KEY\x1b[m\x1b[K=§", noise}, {"\x1b[1;34m\"password\"\x1b[0m: \x1b[0;32m\"§\"\x1b[0m", "hunter2"},
+	{`\u001b[31mAPI_KEY\u001b[m=§`, noise}, {"\x1b[31m§", github[:4] + "\x1b[m" + github[4:]},
 	{"//r.example/:_authToken=§", noise}, {"SESSION_TOKEN=§ x", strings.Repeat(noise, 40)},
 }
 

@@ -17,17 +17,22 @@ import (
 // member is w.Key("name").String(value).
 type Writer struct {
 	encoder *jsontext.Encoder
+	filler  filler
 	err     error
 }
 
 var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
 // Lines returns a Writer that puts each top-level value on a line.
-func Lines(w io.Writer) *Writer { return &Writer{encoder: jsontext.NewEncoder(w, lenient...)} }
+func Lines(w io.Writer) *Writer { return newWriter(w) }
 
 // Indented returns a Writer that indents by two spaces.
-func Indented(w io.Writer) *Writer {
-	return &Writer{encoder: jsontext.NewEncoder(w, append([]jsontext.Options{jsontext.WithIndent("  ")}, lenient...)...)}
+func Indented(w io.Writer) *Writer { return newWriter(w, jsontext.WithIndent("  ")) }
+
+func newWriter(out io.Writer, options ...jsontext.Options) *Writer {
+	w := &Writer{filler: filler{out: out}}
+	w.encoder = jsontext.NewEncoder(&w.filler, append(options, lenient...)...)
+	return w
 }
 
 // Err returns the first error.
@@ -98,16 +103,17 @@ func (w *Writer) Figure(n opt.Int) {
 
 // Text writes a text as a string.
 func (w *Writer) Text(t lazy.Text) {
-	if w.err != nil {
-		return
-	}
-	if !t.IsJSON() {
+	switch {
+	case w.err != nil:
+	case t.IsJSON():
+		content := jsontext.Value(t.Append(nil))
+		_ = content.Format(lenient...) // what is not JSON after all stays as it is
+		w.String(string(content))
+	case t.Size() > maxHeld && w.encoder.StackDepth() > 0:
+		w.longText(t)
+	default:
 		w.String(t.String())
-		return
 	}
-	content := jsontext.Value(t.Append(nil))
-	_ = content.Format(lenient...) // what is not JSON after all stays as it is
-	w.String(string(content))
 }
 
 // Value is a text that has been read, and is known to be JSON or not.

@@ -6,6 +6,7 @@ package scan
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
 // Kind is the type of a JSON value.
@@ -59,6 +60,9 @@ func parse(buf []byte, i int, nodes []node, final bool) (_ []node, stop int, ope
 	open = noParent
 
 value:
+	if len(nodes) == cap(nodes) {
+		nodes = slices.Grow(nodes, len(nodes)) // append would copy a long tape far more often
+	}
 	for ; ; i++ {
 		if i >= len(buf) {
 			return nodes, i, open, short

@@ -219,10 +219,20 @@ func (v Value) Keep() Value {
 }
 
 // At reads the value at an offset of file.
-func At(file File, off int64) (Value, *Error) {
-	w := newWindow(file, off)
-	w.peek()
-	return w.value()
+func At(file File, off int64) (Value, *Error) { return NewSeeker(file).At(off) }
+
+// Seeker is At for many values, each valid until the next. Those that lie together
+// are read together.
+type Seeker struct{ w *window }
+
+// NewSeeker reads values of file.
+func NewSeeker(file File) Seeker { return Seeker{newWindow(file, 0)} }
+
+// At reads the value at an offset.
+func (s Seeker) At(off int64) (Value, *Error) {
+	s.w.seek(off)
+	s.w.peek()
+	return s.w.value()
 }
 
 // Parse reads JSON that is in memory, such as that inside a string. It returns a

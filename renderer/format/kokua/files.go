@@ -56,11 +56,12 @@ func (f *files) open(reference string, form lazy.Form) (text lazy.Text, found bo
 }
 
 func (f *files) payload(reference scan.Value) (lazy.Text, bool) {
-	name, ok := strings.CutPrefix(reference.String(), payloadFolder)
+	stored := reference.String()
+	name, ok := strings.CutPrefix(stored, payloadFolder)
 	if !ok || len(name) != hashLength || !startsWithHash(name) {
 		return lazy.Text{}, false
 	}
-	return f.open(payloadFolder+name, lazy.Plain)
+	return f.open(stored, lazy.Plain)
 }
 
 // isStoredImage says whether url is that of a file in the images folder.

@@ -23,6 +23,8 @@ type reader struct {
 	prompts map[string]string // each agent's last system prompt
 	noted   map[string]bool   // the agents whose prompt was said not to be found
 
+	requests, events scan.Seeker
+
 	// These are of the open turn.
 	turns       int // its number
 	current     *notes
@@ -36,7 +38,7 @@ func read(in *format.Input, row scan.Value) error {
 		in: in, main: in.Session.Main, current: &notes{},
 		files: files{in: in, found: map[string]lazy.Text{}, missing: map[string]bool{}},
 		notes: map[int]*notes{}, midTurn: map[int]bool{}, prompts: map[string]string{}, noted: map[string]bool{},
-		replies: map[int]*transcript.Item{},
+		replies: map[int]*transcript.Item{}, requests: scan.NewSeeker(in.File), events: scan.NewSeeker(in.File),
 	}
 	in.Session.ID, in.Session.LocalTimes, r.main.Name = row.Get("key").String(), true, "assistant"
 	r.readMetadata(row.Get("metadata"))
@@ -162,7 +164,7 @@ func (r *reader) openTurn(index int, record *transcript.Record, scheduled bool) 
 	r.current = cmp.Or(r.notes[index], &notes{})
 	delete(r.notes, index)
 	r.turns++
-	r.current.load(r.in.File)
+	r.current.load(r.requests, r.events)
 	turn := r.main.OpenTurn(transcript.Typed, record.Time)
 	if turn.Standing = r.origin.standing(index, record.Time, r.in.Session.Created); scheduled {
 		turn.Start = transcript.Scheduled

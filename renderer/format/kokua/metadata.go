@@ -17,14 +17,13 @@ type notes struct {
 	failure, undelivered, toolsets, artifacts     scan.Value
 
 	// These two are most of a store, so they stay in the file until their turn.
-	storedRequests transcript.Text
-	eventsOffset   int64
+	requestsOffset, eventsOffset int64
 }
 
 func (n *notes) keep(name []byte, value scan.Value) {
 	switch field := n.field(name); field {
 	case &n.requests:
-		n.storedRequests = value.JSON()
+		n.requestsOffset = value.Offset()
 	case &n.events:
 		n.eventsOffset = value.Offset()
 	default:
@@ -32,9 +31,14 @@ func (n *notes) keep(name []byte, value scan.Value) {
 	}
 }
 
-func (n *notes) load(file scan.File) {
-	if n.requests = scan.ParseText(n.storedRequests); n.eventsOffset > 0 {
-		n.events, _ = scan.At(file, n.eventsOffset) // it has been read once, and the file keeps any new error
+// load reads those two, until the next turn's are read. They have been read once, and
+// the file keeps any new error.
+func (n *notes) load(requests, events scan.Seeker) {
+	if n.requestsOffset > 0 {
+		n.requests, _ = requests.At(n.requestsOffset)
+	}
+	if n.eventsOffset > 0 {
+		n.events, _ = events.At(n.eventsOffset)
 	}
 }
 

@@ -20,7 +20,9 @@ func (r *reader) readRequests(turn *transcript.Turn) {
 	requests := r.current.requests
 	entry := requests.Get("entry_run_id").String()
 	turn.Capture, r.agentModels = &transcript.Capture{}, map[string]string{}
-	for call := range requests.Get("calls").Elements() {
+	calls := requests.Get("calls")
+	turn.Capture.Exchanges = slices.Grow(turn.Capture.Exchanges, calls.Len())
+	for call := range calls.Elements() {
 		e := r.exchange(call)
 		if e.Entry = entry != "" && e.Run == entry; e.Entry {
 			r.main.Name = e.Agent

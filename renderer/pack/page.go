@@ -28,7 +28,7 @@ func WritePage(w io.Writer, shell string, write func(io.Writer) error) error {
 	if strings.HasPrefix(after, blockStart) {
 		_, after, _ = strings.Cut(after, blockEnd)
 	}
-	if _, err := io.WriteString(w, before+Marker+blockStart); err != nil {
+	if err := writeAll(w, before, Marker, blockStart); err != nil {
 		return err
 	}
 	encoder := base64.NewEncoder(base64.StdEncoding, w)
@@ -38,8 +38,17 @@ func WritePage(w io.Writer, shell string, write func(io.Writer) error) error {
 	if err := encoder.Close(); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, blockEnd+after)
-	return err
+	return writeAll(w, blockEnd, after)
+}
+
+// writeAll saves joining the parts, of which one is megabytes long.
+func writeAll(w io.Writer, parts ...string) error {
+	for _, part := range parts {
+		if _, err := io.WriteString(w, part); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // maxShell is how far into a page its pack may start.

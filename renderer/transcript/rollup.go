@@ -49,6 +49,12 @@ func (r *rollup) row(name string) *Totals {
 	return &r.rows[i].Totals
 }
 
+// empty keeps the room, for a rollup that is made for each turn.
+func (r *rollup) empty() {
+	r.rows = r.rows[:0]
+	clear(r.index)
+}
+
 func (r *rollup) add(other *rollup) {
 	for i := range other.rows {
 		r.row(other.rows[i].Name).Add(other.rows[i].Totals)
@@ -97,13 +103,15 @@ func (d dimension) agent(agent *Agent, own, delegated *rollup) {
 	if own == delegated && !slices.ContainsFunc(agent.Turns, hasStep) {
 		own.row(d.name(agent, &Turn{}, &Step{}))
 	}
+	var turnOwn, turnDelegated rollup
 	for _, turn := range agent.Turns {
 		switch {
 		case turn.Standing == Inherited:
 		case turn.Spend == nil:
 			d.items(agent, turn, own, delegated)
 		default:
-			var turnOwn, turnDelegated rollup
+			turnOwn.empty()
+			turnDelegated.empty()
 			if d.items(agent, turn, &turnOwn, &turnDelegated); len(turnOwn.rows) == 0 {
 				turnOwn.row(d.name(agent, turn, &Step{}))
 			}
@@ -151,12 +159,13 @@ func (d dimension) settle(agent *Agent, spend *Spend, f Figures, own, delegated 
 	total := f.Main
 	if spend.WithDelegates {
 		own.add(delegated)
-		total, *delegated = f.Total, rollup{}
+		delegated.empty()
+		total = f.Total
 	}
 	if d == byAgent && len(own.rows) == 0 {
 		own.row(d.name(agent, &Turn{}, &Step{}))
 	}
-	var shares rollup
+	shares := rollup{rows: make([]RollupRow, 0, len(spend.Shares))}
 	var all Totals
 	for _, share := range spend.Shares {
 		name := share.Model
@@ -172,7 +181,8 @@ func (d dimension) settle(agent *Agent, spend *Spend, f Figures, own, delegated 
 	}
 	switch {
 	case all.ModelCalls.Known() && all.HasTokens() == total.HasTokens():
-		*own = shares
+		own.empty()
+		own.add(&shares)
 	case len(shares.rows) > 0:
 		for _, share := range shares.rows {
 			own.row(share.Name).replace(&Spend{Usage: share.Usage, Calls: share.ModelCalls, ModelTime: share.ModelTime})

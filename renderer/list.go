@@ -43,7 +43,12 @@ func listAll(ctx context.Context, p *place, files []string) []listing {
 
 func listFile(ctx context.Context, p *place, name string) (found listing) {
 	file, err := p.tree.Open(name)
-	if err != nil {
+	switch {
+	case errors.Is(err, source.ErrLink):
+		return listing{err: refuse(source.ErrLink, "%v", err)}
+	case errors.Is(err, source.ErrIrregular):
+		return listing{err: refuse(ErrUnrecognised, "%v", err)}
+	case err != nil:
 		return listing{err: err}
 	}
 	defer func() {

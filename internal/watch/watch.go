@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -42,9 +43,9 @@ type Watcher struct {
 
 	mutex sync.Mutex
 	roots []root
-	// served maps paths on disk to names in the page. A file stays once it is here,
-	// since a store that is being rewritten is briefly not a session.
-	served map[string]string
+	// served is keyed by path on disk. A file stays once it is here, since a store
+	// that is being rewritten is briefly not a session.
+	served map[string]local.File
 }
 
 type key struct{ path, id string }
@@ -61,7 +62,7 @@ type root struct{ path, name string }
 func New(ctx context.Context, scope discover.Scope, catalog *renderer.Catalog, first string) *Watcher {
 	w := &Watcher{
 		ctx: ctx, scope: scope, catalog: catalog, first: first, places: map[string]bool{},
-		inspected: map[key]version{}, open: map[key]*renderer.Session{}, served: map[string]string{},
+		inspected: map[key]version{}, open: map[key]*renderer.Session{}, served: map[string]local.File{},
 	}
 	for _, place := range scope.Places() {
 		w.places[place] = true
@@ -87,14 +88,7 @@ func (w *Watcher) Files() ([]local.File, error) {
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	files := make([]local.File, 0, len(w.served))
-	for _, path := range slices.Sorted(maps.Keys(w.served)) {
-		// Readers follow no link out of what was opened, and nor may one put there since.
-		if real, err := filepath.EvalSymlinks(path); err == nil && w.rootOf(real) != nil {
-			files = append(files, local.File{Name: w.served[path], Path: real})
-		}
-	}
-	return files, nil
+	return slices.SortedFunc(maps.Values(w.served), func(a, b local.File) int { return strings.Compare(a.Name, b.Name) }), nil
 }
 
 func (w *Watcher) look(isFirst bool) {
@@ -184,12 +178,14 @@ func (w *Watcher) serve(paths ...string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	for _, path := range paths {
-		if w.served[path] != "" {
+		if _, known := w.served[path]; known {
 			continue
 		}
-		if r := w.rootOf(path); r != nil {
+		// A link is resolved once, while it is known to lead to a session.
+		real, err := filepath.EvalSymlinks(path)
+		if r := w.rootOf(path); r != nil && err == nil && w.rootOf(real) != nil {
 			relative, _ := filepath.Rel(r.path, path) // it is within
-			w.served[path] = r.name + "/" + filepath.ToSlash(relative)
+			w.served[path] = local.File{Name: r.name + "/" + filepath.ToSlash(relative), Path: real}
 		}
 	}
 }

@@ -98,3 +98,56 @@ func TestServesAttachmentsButNotTheirNeighbours(t *testing.T) {
 	}
 	expect(t, start(t, discover.Scope{Paths: []string{folder}}), "run/trajectory.json run/used.png")
 }
+
+func link(t *testing.T, target, name string) {
+	os.MkdirAll(filepath.Dir(name), 0o700)
+	if err := os.Symlink(target, name); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Readers look at the files around a session, and a session can name any of them.
+func TestServesNothingThatAReaderOnlyLookedAt(t *testing.T) {
+	sample := func(name string) string {
+		content, err := os.ReadFile("../../testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(content)
+	}
+	for name, test := range map[string]struct{ session, want string }{
+		"Guilds":      {sample("guilds/rows.json"), "p/opened.json p/run.json"},
+		"Claude Code": {prompt("s1", ""), "p/opened.json"},
+		"ATIF": {`{"schema_version":"ATIF-v1.6","session_id":"s","agent":{"name":"a","version":"1"},"steps":[
+			{"step_id":1,"source":"user","message":[{"type":"image","source":{"media_type":"image/png","path":".env"}}]},
+			{"step_id":2,"source":"agent","message":"","observation":{"results":[
+			{"subagent_trajectory_ref":[{"session_id":"c","trajectory_path":"settings.json"}]}]}}]}`, "p/opened.json"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			folder := filepath.Join(t.TempDir(), "p")
+			write(t, folder+"/opened.json", test.session)
+			write(t, folder+"/run.json", sample("guilds/run.json"))
+			write(t, folder+"/.env", "KEY=k")
+			write(t, folder+"/settings.json", `{"apiKey":"k"}`)
+			write(t, folder+"/agent-a1.jsonl", prompt("other", `"isSidechain":true,"agentId":"a1",`))
+			expect(t, start(t, discover.Scope{Paths: []string{folder + "/opened.json"}}), test.want)
+		})
+	}
+}
+
+func TestALinkMakesNoAttachment(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "p")
+	session := prompt("s1", "")
+	for _, file := range []string{"own.txt", "linked.txt", "id_rsa"} {
+		session += `{"type":"assistant","sessionId":"s1","message":{"role":"assistant","content":[{"type":"tool_use","id":"` + file + `","name":"Bash","input":{}}]}}
+{"type":"user","sessionId":"s1","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"` + file +
+			`","content":"<persisted-output>\nOutput too large. Full output saved to: /x/` + file + `\n"}]}}` + "\n"
+	}
+	write(t, folder+"/s1.jsonl", session)
+	write(t, folder+"/s1/tool-results/own.txt", "output")
+	write(t, folder+"/keys/id_rsa", "private")
+	link(t, "../../keys/id_rsa", folder+"/s1/tool-results/linked.txt")
+	link(t, "../../keys/id_rsa", folder+"/s1/subagents/agent-a1.jsonl")
+	link(t, "keys", folder+"/tool-results")
+	expect(t, start(t, discover.Scope{Paths: []string{folder}}), "p/s1.jsonl p/s1/tool-results/own.txt")
+}

@@ -14,7 +14,7 @@ import (
 )
 
 // Input is a reader's view of the file that it reads and of what lies around it.
-// Names are paths in the opened tree, and none leads out of it.
+// Names are paths in the opened tree, and none leads out of it or through a link.
 type Input struct {
 	Session *transcript.Session
 	File    *source.File
@@ -177,7 +177,7 @@ func (in *Input) Find(name string) (found string, ok bool) { return in.tree.Find
 // Under returns the names in a folder, given as for Beside, and in its
 // sub-folders down to depth.
 func (in *Input) Under(relative string, depth int) []string {
-	return in.tree.Under(path.Join(path.Dir(in.File.Path), relative), depth)
+	return in.tree.StoredUnder(path.Join(path.Dir(in.File.Path), relative), depth)
 }
 
 // Attachment returns a file's content, to be read when it is needed: lazy.Plain
@@ -197,7 +197,22 @@ func (in *Input) use(name string) {
 	in.used[name] = true
 }
 
-// Used returns the names of the other files that the reader has asked for, sorted.
+// Try calls look, which reads files to learn whether they belong to the session.
+// They count as Used only if it says that they do.
+func (in *Input) Try(look func() (belongs bool)) bool {
+	used, tried := in.used, map[string]bool{}
+	in.used = tried
+	belongs := look()
+	if in.used = used; belongs {
+		for name := range tried {
+			in.use(name)
+		}
+	}
+	return belongs
+}
+
+// Used returns the names of the session's other files, sorted. Whoever may read
+// the session may read these.
 func (in *Input) Used() []string { return slices.Sorted(maps.Keys(in.used)) }
 
 // Small returns the JSON of a short side file, given as for Beside. It is Missing
@@ -238,13 +253,14 @@ func (in *Input) Open(name string) *source.File {
 		var err error
 		if file, err = in.tree.Open(name); err != nil {
 			in.Session.Warn("%s could not be opened: %v.", path.Base(name), err)
-		} else {
-			in.use(name)
 		}
 		if in.opened == nil {
 			in.opened = map[string]*source.File{}
 		}
 		in.opened[name] = file
+	}
+	if file != nil {
+		in.use(name)
 	}
 	return file
 }

@@ -13,6 +13,12 @@ import (
 	"github.com/rundown/rundown/renderer/lazy"
 )
 
+// These match the errors of Open for names that lead to no file of the tree.
+var (
+	ErrLink      = errors.New("only relative links to something in the opened folder are followed; open it by its own path")
+	ErrIrregular = errors.New("not a regular file")
+)
+
 // Tree is what the user opened: a folder, an archive or some loose files. No
 // path given to it reaches outside it.
 type Tree struct {
@@ -66,19 +72,22 @@ func (t *Tree) Open(name string) (*File, error) {
 func (t *Tree) openRegular(name string) (fs.File, fs.FileInfo, error) {
 	info, err := fs.Stat(t.fsys, name)
 	if err != nil {
+		if target, notLink := fs.ReadLink(t.fsys, name); notLink == nil {
+			err = fmt.Errorf("%s is a link to %s, and %w", name, target, ErrLink)
+		}
 		return nil, nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return nil, nil, fmt.Errorf("%s is not a regular file", name)
+		return nil, nil, fmt.Errorf("%s is %w", name, ErrIrregular)
 	}
 	handle, err := t.fsys.Open(name)
 	return handle, info, err
 }
 
-// Find returns name if it is a file of the tree. Among loose files, which have
-// lost their folders, it settles for one with the same base name.
+// Find returns name if it is a file of the tree, reached through no link. Among
+// loose files, which have lost their folders, it settles for one with the same base name.
 func (t *Tree) Find(name string) (found string, ok bool) {
-	if info, err := fs.Stat(t.fsys, name); err == nil && info.Mode().IsRegular() {
+	if info, err := fs.Stat(t.fsys, name); err == nil && info.Mode().IsRegular() && !t.linked(name) {
 		return name, true
 	}
 	if loose, isLoose := t.fsys.(*Files); isLoose {
@@ -87,18 +96,41 @@ func (t *Tree) Find(name string) (found string, ok bool) {
 	return "", false
 }
 
+// linked says whether name, or a folder above it, is a symbolic link. A link with
+// an attachment's name could lead to any file of the tree, such as one holding keys.
+func (t *Tree) linked(name string) bool {
+	links, ok := t.fsys.(fs.ReadLinkFS)
+	for ; ok && name != path.Dir(name); name = path.Dir(name) {
+		if info, err := links.Lstat(name); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // Under returns the files in a folder, and those in its sub-folders down to the
 // given depth, sorted. Folders that cannot be read are passed over.
-func (t *Tree) Under(folder string, depth int) []string {
+func (t *Tree) Under(folder string, depth int) []string { return t.under(folder, depth, true) }
+
+// StoredUnder is Under without the files that are reached through a link.
+func (t *Tree) StoredUnder(folder string, depth int) []string {
+	if t.linked(folder) {
+		return nil
+	}
+	return t.under(folder, depth, false)
+}
+
+func (t *Tree) under(folder string, depth int, withLinks bool) []string {
 	entries, _ := fs.ReadDir(t.fsys, folder)
 	var names []string
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name())
 		switch {
+		case entry.Type() == fs.ModeSymlink && !withLinks:
 		case !entry.IsDir():
 			names = append(names, name)
 		case depth > 0 && !slices.Contains(foreignFolders, entry.Name()):
-			names = append(names, t.Under(name, depth-1)...)
+			names = append(names, t.under(name, depth-1, withLinks)...)
 		}
 	}
 	return names

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,7 +18,8 @@ type File struct {
 	// Name is its unique, relative, slash-separated path in the page. As in a dropped
 	// folder, these paths join sub-agent files and attachments to their session.
 	Name string
-	// Path is where it is on disk. The page never learns it.
+	// Path is where it is on disk, free of links: one put there since is not followed.
+	// The page never learns it.
 	Path string
 }
 
@@ -53,7 +55,7 @@ func (c *catalog) refresh() (listing, error) {
 	entries := make([]entry, 0, len(files))
 	paths := make(map[string]string, len(files))
 	for _, file := range files {
-		info, err := os.Stat(file.Path)
+		info, err := os.Lstat(file.Path)
 		if err != nil || !info.Mode().IsRegular() {
 			continue // running agents delete and rename files at any time
 		}
@@ -78,7 +80,7 @@ func (c *catalog) serveListing(w http.ResponseWriter) {
 func (c *catalog) serveFile(w http.ResponseWriter, r *http.Request, name string) {
 	w.Header().Set("Cache-Control", "no-store")
 	path, listed := (*c.paths.Load())[name]
-	if !listed {
+	if real, _ := filepath.EvalSymlinks(path); !listed || real != path {
 		http.NotFound(w, r)
 		return
 	}

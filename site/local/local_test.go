@@ -22,7 +22,7 @@ var built = fstest.MapFS{site.Index: {Data: []byte(page)}}
 // start serves the .jsonl files of a new folder, and returns it and the URL up to the token.
 func start(t *testing.T) (dir, base string) {
 	t.Helper()
-	dir = t.TempDir()
+	dir, _ = filepath.EvalSymlinks(t.TempDir())
 	os.WriteFile(filepath.Join(dir, "a #1%é.jsonl"), []byte("0123456789"), 0o600)
 	os.WriteFile(filepath.Join(dir, "settings.json"), []byte("private"), 0o600)
 	server, err := Listen(Options{Site: built, Open: "abc", Files: func() ([]File, error) {
@@ -116,6 +116,20 @@ func TestHandsOutNothingElse(t *testing.T) {
 		if status, body := get(t, c.url, c.header, c.value); status != c.status {
 			t.Errorf("%s with %s %s: got %d %q, want %d", c.url, c.header, c.value, status, body, c.status)
 		}
+	}
+}
+
+func TestFollowsNoLinkPutInAListedFilesPlace(t *testing.T) {
+	dir, base := start(t)
+	url, path := base+list(t, base).Files[0].URL, filepath.Join(dir, "a #1%é.jsonl")
+	if err := errors.Join(os.Remove(path), os.Symlink("settings.json", path)); err != nil {
+		t.Fatal(err)
+	}
+	if status, body := get(t, url, "", ""); status != 404 {
+		t.Errorf("got %d %q", status, body)
+	}
+	if got := list(t, base); len(got.Files) != 0 {
+		t.Errorf("listing: %+v", got)
 	}
 }
 

@@ -38,26 +38,32 @@ func (d *document) content(parts []transcript.Part, r *transcript.Record, conten
 // lead to any file, so only the file's own first bytes make it a picture.
 func (d *document) image(part *transcript.Part, path scan.Value) {
 	part.Kind, part.Label, part.Text = transcript.Reference, "image", path.Text()
-	var data lazy.Text
 	switch {
 	case d.in.Listing:
-		return
 	case path.HasPrefix("data:"):
-		data = path.Text().Map(func(url string) string { return url[strings.IndexByte(url, ',')+1:] })
+		embedPicture(part, path.Text().Map(func(url string) string { return url[strings.IndexByte(url, ',')+1:] }))
 	default:
 		link := path.String()
 		if name := d.find(d.file, link); name != "" {
-			data, _ = d.in.Attachment(name, lazy.Binary)
+			d.in.Try(func() bool {
+				data, _ := d.in.Attachment(name, lazy.Binary)
+				return embedPicture(part, data)
+			})
 		} else if localPath(link) != "" {
 			put(&d.absent, link, true)
 		}
 	}
+}
+
+func embedPicture(part *transcript.Part, data lazy.Text) (isPicture bool) {
 	head := data.Head(16)
 	for _, picture := range pictures {
 		if strings.HasPrefix(head, picture.base64) {
 			part.Kind, part.Label, part.Text = transcript.Image, picture.mediaType, data
+			return true
 		}
 	}
+	return false
 }
 
 var pictures = []struct{ base64, mediaType string }{

@@ -143,7 +143,12 @@ func (r *reader) find(from *source.File, link string) string {
 // open takes a file for an agent, unless it holds no trajectory: a link may name any file.
 func (r *reader) open(name string, a *transcript.Agent) (scan.Value, *source.File) {
 	if name != "" && !r.foreign[name] {
-		if v, file := r.in.Document(name); isTrajectory(v) {
+		var v scan.Value
+		var file *source.File
+		if r.in.Try(func() bool {
+			v, file = r.in.Document(name)
+			return isTrajectory(v)
+		}) {
 			put(&r.byFile, name, a)
 			return v, file
 		}

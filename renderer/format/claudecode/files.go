@@ -72,8 +72,11 @@ func (l *log) joinByPlace() {
 			continue
 		}
 		if l.owners[name] == "" {
-			first := l.in.Small(l.relative(name))
-			l.owners[name] = first.Get("sessionId").Or(first.Get("parentSessionId")).String()
+			l.in.Try(func() bool {
+				first := l.in.Small(l.relative(name))
+				l.owners[name] = first.Get("sessionId").Or(first.Get("parentSessionId")).String()
+				return false // joining it makes it the session's
+			})
 		}
 		if owner := l.owners[name]; owner != "" && owner == l.ownID() {
 			l.join(name, id)

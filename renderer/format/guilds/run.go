@@ -27,7 +27,11 @@ func findRun(in *format.Input, start transcript.Time) (scan.Value, *transcript.R
 	var best string
 	var nearest transcript.Time
 	for _, name := range in.Under(".", 0) {
-		run := runIn(in, name)
+		var run scan.Value
+		in.Try(func() bool {
+			run = runIn(in, name)
+			return false // only the best is the session's
+		})
 		if !run.Exists() {
 			continue
 		}

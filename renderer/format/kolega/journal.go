@@ -79,7 +79,11 @@ func (j *journal) Settle() {
 }
 
 func (j *journal) cachedMetadata() {
-	if cached := j.in.Small("metadata.json"); !j.exported && cached.Get("session_id").Is(j.in.Session.ID) {
+	var cached scan.Value
+	if !j.exported && j.in.Try(func() bool {
+		cached = j.in.Small("metadata.json")
+		return cached.Get("session_id").Is(j.in.Session.ID)
+	}) {
 		j.metadata(cached)
 	}
 }

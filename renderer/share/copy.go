@@ -72,12 +72,16 @@ func (c *copier) texts(all ...*transcript.Text) {
 	}
 }
 
-func (c *copier) fact(f transcript.Fact) transcript.Fact {
-	if c.scrubber != nil {
-		f.Value = c.scrubber.Named(f.Name, f.Value)
+func (c *copier) facts(facts []transcript.Fact) []transcript.Fact {
+	facts = ownList(c, facts)
+	for i := range facts {
+		f := &facts[i]
+		if c.scrubber != nil {
+			f.Value = c.scrubber.Named(f.Name, f.Value)
+		}
+		c.strings(&f.Name, &f.Value)
 	}
-	c.strings(&f.Name, &f.Value)
-	return f
+	return facts
 }
 
 func (c *copier) files(s *transcript.Session) []*transcript.File {
@@ -103,7 +107,7 @@ func (c *copier) record(r *transcript.Record) *transcript.Record {
 // session leaves the title to Apply.
 func (c *copier) session(s *transcript.Session) {
 	c.strings(&s.Format, &s.Agent, &s.ID, &s.Parent, &s.Mode, &s.Project, &s.Version, &s.Repository, &s.Branch, &s.Diffstat)
-	s.Facts = each(s.Facts, c.fact)
+	s.Facts = c.facts(s.Facts)
 	s.Warnings, s.Gaps, s.Omitted = each(s.Warnings, c.string), each(s.Gaps, c.string), each(s.Omitted, c.string)
 	s.Missing = each(s.Missing, func(m transcript.Missing) transcript.Missing {
 		c.strings(&m.What, &m.How)
@@ -130,7 +134,7 @@ func (c *copier) subAgent(a *transcript.Agent) *transcript.Agent { return c.agen
 func (c *copier) agent(a transcript.Agent, isSub bool) *transcript.Agent {
 	c.strings(&a.ID, &a.Name, &a.Title, &a.Status)
 	c.texts(&a.Task)
-	a.Facts = each(a.Facts, c.fact)
+	a.Facts = c.facts(a.Facts)
 	a.Tools = each(a.Tools, func(t transcript.Tool) transcript.Tool {
 		c.texts(&t.Description, &t.Schema)
 		t.Name, t.Record = c.string(t.Name), c.record(t.Record)
@@ -172,7 +176,7 @@ func (c *copier) exchange(e transcript.Exchange, ofSubAgent bool) transcript.Exc
 	}
 	c.strings(&e.Run, &e.Agent)
 	c.texts(&e.Request, &e.Text, &e.Reasoning, &e.ToolCalls)
-	e.Facts = each(e.Facts, c.fact)
+	e.Facts = c.facts(e.Facts)
 	return e
 }
 
@@ -216,6 +220,6 @@ func (c *copier) call(call *transcript.Call) *transcript.Call {
 	c.strings(&call.ID, &call.Name)
 	c.texts(&call.Args, &call.Patch)
 	call.Answer = c.record(call.Answer)
-	call.Result, call.Facts, call.Agents = c.parts(call.Result), each(call.Facts, c.fact), each(call.Agents, c.subAgent)
+	call.Result, call.Facts, call.Agents = c.parts(call.Result), c.facts(call.Facts), each(call.Agents, c.subAgent)
 	return call
 }

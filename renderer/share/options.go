@@ -17,7 +17,7 @@ type Options struct {
 	NoToolOutput bool
 	Redact       []string // literals to replace, in any case, even with KeepSecrets
 	// InPlace halves the memory that a long session takes, for a caller who will
-	// read no text of it again: its turns and records are changed instead of copied.
+	// read no text of it again: its turns, records and facts are changed instead of copied.
 	InPlace bool
 }
 

@@ -11,7 +11,8 @@ import (
 )
 
 func TestMCP(t *testing.T) {
-	logs, outside, exports := t.TempDir(), t.TempDir(), t.TempDir()
+	logs, outside := t.TempDir(), t.TempDir()
+	exports := filepath.Join(logs, "exports")
 	writeLogs(logs)
 	writeFile(outside+"/c.jsonl", claudeLog("cccccc33", 3, "/src", "Private", "x"))
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
@@ -72,4 +73,17 @@ func TestMCP(t *testing.T) {
 	running := strings.SplitAfter(claudeLog("dddddd44", 4, "/src", "Go on", strings.Repeat(`line\n`, 600)), "\n")[:3]
 	writeFile(logs+"/d.jsonl", strings.Join(running, ""))
 	call("export_conversation", `{}`, false, "sub-agent", "dddddd44", `"last_turn_unfinished":true`)
+
+	// Its own exports are not conversations, and can be written again.
+	call("export_conversation", `{"id":"dddddd44","format":"pack"}`, false)
+	call("export_conversation", `{"id":"dddddd44","format":"pack"}`, false)
+	call("list_conversations", `{}`, false, `"total":3`)
+
+	// Of two with one id, the one that was found is the one exported.
+	writeFile(logs+"/e1.jsonl", claudeLog("eeeeee55", 6, "/src", "Second try", "x"))
+	writeFile(logs+"/e2.jsonl", claudeLog("eeeeee55", 5, "/src", "First try", "x"))
+	call("search_conversations", `{"query":"first try"}`, false, `"number":2`)
+	call("export_conversation", `{"id":"eeeeee55"}`, true, "from 1 to 2")
+	call("export_conversation", `{"id":"eeeeee55","number":2}`, false, "eeeeee55-2.md", "First try")
+	call("export_conversation", `{}`, false, "eeeeee55.md", "Second try")
 }

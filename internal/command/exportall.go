@@ -86,9 +86,9 @@ func (b *batch) export(entry *renderer.Entry) (path string, receipt *deliver.Rec
 
 // unique numbers the sessions that share an id, so that none replaces another.
 func (b *batch) unique(name string) string {
-	stem, suffix, _ := strings.Cut(name, ".")
+	plain := name
 	for n := 2; b.taken[strings.ToLower(name)]; n++ {
-		name = fmt.Sprintf("%s-%d.%s", stem, n, suffix)
+		name = deliver.Numbered(plain, n)
 	}
 	b.taken[strings.ToLower(name)] = true
 	return name

@@ -5,6 +5,7 @@ package deliver
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -59,6 +60,12 @@ func (j Job) ToFile(ctx context.Context, path string) (*Receipt, error) {
 		return nil, err
 	}
 	return receipt, draft.Commit()
+}
+
+// Numbered returns the file name for one of several sessions that share an id.
+func Numbered(name string, number int) string {
+	stem, suffix, _ := strings.Cut(name, ".")
+	return fmt.Sprintf("%s-%d.%s", stem, number, suffix)
 }
 
 // ToStream writes the export to w.

@@ -26,7 +26,7 @@ type searchAnswer struct {
 }
 
 type hit struct {
-	report.Listed
+	conversation
 	Matches int    `json:"matches"`
 	Turn    int    `json:"turn,omitempty" jsonschema:"the turn of the first match"`
 	Excerpt string `json:"excerpt"`
@@ -40,12 +40,13 @@ func (s server) search(ctx context.Context, catalog *renderer.Catalog, in search
 	if strings.TrimSpace(in.Query) == "" {
 		return answer, errors.New("the query is empty")
 	}
+	groups := namesakesIn(catalog)
 	for _, entry := range newestFirst(catalog) {
 		if ctx.Err() != nil || uint(len(answer.Conversations)) == cmp.Or(in.Limit, defaultLimit) {
 			break
 		}
 		answer.Unsearched--
-		if found, err := searchEntry(ctx, entry, in.Query); err != nil {
+		if found, err := searchEntry(ctx, entry, groups.describe(entry), in.Query); err != nil {
 			answer.Warnings = append(answer.Warnings, report.Scrub(err.Error()))
 		} else if found.Matches > 0 {
 			answer.Conversations = append(answer.Conversations, found)
@@ -56,7 +57,7 @@ func (s server) search(ctx context.Context, catalog *renderer.Catalog, in search
 
 // searchEntry searches the scrubbed session, so that neither an excerpt nor the
 // fact of a match gives a secret away.
-func searchEntry(ctx context.Context, entry *renderer.Entry, query string) (hit, error) {
+func searchEntry(ctx context.Context, entry *renderer.Entry, described conversation, query string) (hit, error) {
 	session, err := entry.Open(ctx, nil)
 	if err != nil {
 		return hit{}, err
@@ -66,7 +67,7 @@ func searchEntry(ctx context.Context, entry *renderer.Entry, query string) (hit,
 	tree, finder := layout.Build(scrubbed), search.New(query)
 	for ctx.Err() == nil && finder.Step(tree) {
 	}
-	found := hit{Listed: report.List([]*renderer.Entry{entry})[0], Matches: finder.Count}
+	found := hit{conversation: described, Matches: finder.Count}
 	if finder.Count == 0 {
 		found.Matches, found.Excerpt = finder.CountIn(lazy.Literal(found.Title)), found.Title
 		return found, session.Err()

@@ -53,6 +53,7 @@ func withCatalog[In, Out any](s server, handle func(context.Context, *renderer.C
 			return nil, out, err
 		}
 		defer catalog.Close()
+		forgetExports(catalog, s.folder)
 		out, err = handle(ctx, catalog, in)
 		return nil, out, err
 	}
@@ -64,16 +65,20 @@ type listInput struct {
 }
 
 type listAnswer struct {
-	Conversations []report.Listed `json:"conversations"`
-	Total         int             `json:"total"`
-	Warnings      []string        `json:"warnings,omitempty"`
+	Conversations []conversation `json:"conversations"`
+	Total         int            `json:"total"`
+	Warnings      []string       `json:"warnings,omitempty"`
 }
 
 func (s server) list(_ context.Context, catalog *renderer.Catalog, in listInput) (listAnswer, error) {
 	entries := newestFirst(catalog)
 	entries = entries[min(in.Offset, uint(len(entries))):]
 	entries = entries[:min(cmp.Or(in.Limit, defaultLimit), uint(len(entries)))]
-	return listAnswer{report.List(entries), len(catalog.Entries), s.skipped(catalog)}, nil
+	groups, listed := namesakesIn(catalog), make([]conversation, len(entries))
+	for i, e := range entries {
+		listed[i] = groups.describe(e)
+	}
+	return listAnswer{listed, len(catalog.Entries), s.skipped(catalog)}, nil
 }
 
 func newestFirst(catalog *renderer.Catalog) []*renderer.Entry {
@@ -91,6 +96,7 @@ func (s server) skipped(catalog *renderer.Catalog) (warnings []string) {
 
 type exportInput struct {
 	ID     string `json:"id,omitempty" jsonschema:"an id, a unique prefix of 6 or more characters, or latest (the default)"`
+	Number int    `json:"number,omitempty" jsonschema:"which of the conversations that share this id, as the list or the search shows"`
 	Full   bool   `json:"full,omitempty" jsonschema:"do not cut long arguments, results and system prompts"`
 	Turn   *int   `json:"turn,omitempty" jsonschema:"write only this turn, counting from 1, with every model call verbatim and secrets not removed"`
 	Format string `json:"format,omitempty" jsonschema:"md (the default), json, events-jsonl, atif, html or pack; or raw or raw-json, from which secrets are not removed"`
@@ -99,6 +105,10 @@ type exportInput struct {
 func (s server) export(ctx context.Context, catalog *renderer.Catalog, in exportInput) (*deliver.Receipt, error) {
 	entry, err := s.scope.Find(catalog, in.ID)
 	if err != nil {
+		return nil, err
+	}
+	groups := namesakesIn(catalog)
+	if entry, err = groups.choose(entry, in); err != nil {
 		return nil, err
 	}
 	session, err := entry.Open(ctx, nil)
@@ -111,5 +121,9 @@ func (s server) export(ctx context.Context, catalog *renderer.Catalog, in export
 		options.Turn, options.TurnGiven = *in.Turn, true
 	}
 	job := deliver.Job{Session: session, Options: options, Sources: deliver.NewSources(catalog.DiskPaths())}
-	return job.ToFile(ctx, filepath.Join(s.folder, renderer.FileName(session, options)))
+	name := renderer.FileName(session, options)
+	if number := groups.number(entry); number > 1 {
+		name = deliver.Numbered(name, number)
+	}
+	return job.ToFile(ctx, filepath.Join(s.folder, name))
 }

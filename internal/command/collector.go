@@ -10,7 +10,7 @@ const (
 	// firstPercent puts the first collection at 32 MB instead of 4 MB. Until then
 	// nearly all of the heap is the session's index, which stays.
 	firstPercent = 800
-	laterPercent = 60
+	laterPercent = 150
 )
 
 // tuneCollector trades needless early collections for closer ones later, unless

@@ -46,6 +46,7 @@ func formatNames() string {
 func (e *exportCommand) options() renderer.Options {
 	o := renderer.Options{Format: e.Format, Share: share.Options{
 		KeepSecrets: e.KeepSecrets, Turns: e.Turns, NoThinking: e.NoThinking, NoToolOutput: e.NoToolOutput, Redact: e.Redact,
+		InPlace: true,
 	}}
 	o.Full = e.Full
 	if e.Turn != nil {

@@ -163,7 +163,7 @@ func (t Text) Length() (n int) {
 		return n + (len(src.texts)-1)*utf8.RuneCountInString(src.separator)
 	}
 	for piece := range t.Pieces() {
-		n += codePoints(piece)
+		n += utf8.RuneCount(piece)
 	}
 	return n
 }

@@ -36,7 +36,7 @@ func (b Build) writeRelease(v viewer) error {
 	return nil
 }
 
-// writeArchive packs the command, the single file and the licence, and returns the command.
+// writeArchive packs the command, the single file and the licences, and returns the command.
 func (b Build) writeArchive(v viewer, platform Platform) (file, error) {
 	program, err := b.compileWithSite("./cmd/rundown", platform)
 	if err != nil {
@@ -50,8 +50,12 @@ func (b Build) writeArchive(v viewer, platform Platform) (file, error) {
 	if err != nil {
 		return file{}, err
 	}
+	notices, err := b.notices(platform)
+	if err != nil {
+		return file{}, err
+	}
 	folder := "rundown-" + b.Version + "-" + platform.OS + "-" + platform.Arch
-	archive, err := tarball(folder, command, append(documents, file{"rundown.html", v.singleFile()}))
+	archive, err := tarball(folder, command, append(documents, notices, file{"rundown.html", v.singleFile()}))
 	if err != nil {
 		return file{}, err
 	}

@@ -88,14 +88,18 @@ func (b Build) compile(pkg string, platform Platform, flags ...string) ([]byte, 
 	defer os.RemoveAll(scratch)
 	program := filepath.Join(scratch, "program")
 	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X " + versionSymbol + "=" + b.Version, "-o", program}
-	command := exec.Command("go", append(append(args, flags...), pkg)...)
-	command.Dir = b.Root
-	command.Env = append(os.Environ(), "GOOS="+platform.OS, "GOARCH="+platform.Arch, "CGO_ENABLED=0")
-	command.Stderr = os.Stderr
-	if err := command.Run(); err != nil {
+	if err := b.goCommand(platform, append(append(args, flags...), pkg)...).Run(); err != nil {
 		return nil, fmt.Errorf("compiling %s for %s/%s: %w", pkg, platform.OS, platform.Arch, err)
 	}
 	return os.ReadFile(program)
+}
+
+func (b Build) goCommand(platform Platform, args ...string) *exec.Cmd {
+	command := exec.Command("go", args...)
+	command.Dir = b.Root
+	command.Env = append(os.Environ(), "GOOS="+platform.OS, "GOARCH="+platform.Arch, "CGO_ENABLED=0")
+	command.Stderr = os.Stderr
+	return command
 }
 
 // write replaces a file under Out. Removing it first lets a running program be rebuilt.

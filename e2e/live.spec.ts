@@ -1,6 +1,7 @@
 // A session that is still being written.
 
 import { appendFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { type App, test as base, expect, rundown } from "./support/app.ts";
 import { Log } from "./support/log.ts";
 import { rundownView, type Server } from "./support/servers.ts";
@@ -86,4 +87,21 @@ test("a lost connection is told of, and caught up with", async ({ blank: app, pa
   await context.setOffline(false);
   await expectTurns(app, 3);
   await expect(page.locator(".notices .banner:visible")).toHaveCount(0);
+});
+
+test("rundown view shows the latest session before it has listed the others", async ({ blank: app, page, watch }) => {
+  let path = "";
+  for (let day = 1; day <= 40; day++) {
+    path = app.write(`runs/${day}.jsonl`, new Log(`session-${day}`, { day }).turns(day).take());
+  }
+  await page.addInitScript(() => {
+    new MutationObserver(() => {
+      if (!document.querySelector("main .row")) return;
+      document.body.dataset.listedAtFirst ??= document.querySelector("#sessions ul")?.dataset.count;
+    }).observe(document, { subtree: true, childList: true });
+  });
+  await watch("rundown view", dirname(path));
+  await expect(page.locator("#sessions .session")).toHaveCount(40);
+  await expect(page.locator("body")).toHaveAttribute("data-listed-at-first", "1");
+  await expectTurns(app, 40);
 });

@@ -2,11 +2,9 @@ package viewer
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/rundown/rundown/renderer"
-	"github.com/rundown/rundown/renderer/format"
 )
 
 // Until the screen is full, rows are laid out each time that twice as much has
@@ -132,59 +130,4 @@ func (v *Viewer) read(ctx context.Context, e *renderer.Entry) (*renderer.Session
 		return nil, ctx.Err()
 	}
 	return s, err
-}
-
-// Refresh takes in files that have changed or appeared, and extends the shown session in place.
-func (v *Viewer) Refresh(files []File) {
-	v.run(func() {
-		for v.state == "loading" || v.awaited != nil || v.saving > 0 {
-			v.yield()
-		}
-		names := v.store(files)
-		if v.catalog.Add(context.Background(), v.files, names...) != nil {
-			return
-		}
-		v.catalog.Problems, v.catalog.Others = nil, nil // a file that is being written will be told of again
-		v.listChanged = true
-		r := v.reading
-		if r == nil {
-			if entries := v.catalog.Entries; v.state == "error" && len(entries) > 0 {
-				v.choose(entries[len(entries)-1])
-			}
-			return
-		}
-		v.follow(r)
-	})
-}
-
-func (v *Viewer) follow(r *reading) {
-	current := v.successorOf(r.entry)
-	if current != nil {
-		r.entry = current
-	}
-	change := r.session.Refresh()
-	if r.stale = r.stale || change == format.Rewritten || r.session.Err() != nil; !r.stale && change == format.Unchanged {
-		return
-	}
-	if r.view.Running = true; !r.stale {
-		v.update.Grew = true
-		r.layOut(r.session)
-		r.settle()
-		r.survey()
-	} else if current != nil && v.reopen(current) == nil && v.reading == r {
-		v.dismiss()
-	}
-}
-
-// successorOf returns the entry that the same file and session have now, if any.
-func (v *Viewer) successorOf(old *renderer.Entry) *renderer.Entry {
-	entries := v.catalog.Entries
-	i := slices.IndexFunc(entries, func(e *renderer.Entry) bool { return e.Path == old.Path && e.ID == old.ID })
-	if i < 0 {
-		i = slices.IndexFunc(entries, func(e *renderer.Entry) bool { return e.Path == old.Path })
-	}
-	if i < 0 {
-		return nil
-	}
-	return entries[i]
 }

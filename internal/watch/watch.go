@@ -5,7 +5,6 @@ package watch
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,7 +44,8 @@ type Watcher struct {
 	roots []root
 	// served is keyed by path on disk. A file stays once it is here, since a store
 	// that is being rewritten is briefly not a session.
-	served map[string]local.File
+	served  map[string]local.File
+	leading map[string]bool // the files of the session that is shown first
 }
 
 type key struct{ path, id string }
@@ -62,12 +62,15 @@ type root struct{ path, name string }
 func New(ctx context.Context, scope discover.Scope, catalog *renderer.Catalog, first string) *Watcher {
 	w := &Watcher{
 		ctx: ctx, scope: scope, catalog: catalog, first: first, places: map[string]bool{},
-		inspected: map[key]version{}, open: map[key]*renderer.Session{}, served: map[string]local.File{},
+		inspected: map[key]version{}, open: map[key]*renderer.Session{}, served: map[string]local.File{}, leading: map[string]bool{},
 	}
 	for _, place := range scope.Places() {
 		w.places[place] = true
 	}
 	w.serveSessions()
+	if entries := w.ranked(); len(entries) > 0 {
+		w.lead(entries[0].DiskPath())
+	}
 	return w
 }
 
@@ -88,7 +91,13 @@ func (w *Watcher) Files() ([]local.File, error) {
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	return slices.SortedFunc(maps.Values(w.served), func(a, b local.File) int { return strings.Compare(a.Name, b.Name) }), nil
+	files := make([]local.File, 0, len(w.served))
+	for path, file := range w.served {
+		file.First = w.leading[path]
+		files = append(files, file)
+	}
+	slices.SortFunc(files, func(a, b local.File) int { return strings.Compare(a.Name, b.Name) })
+	return files, nil
 }
 
 func (w *Watcher) look(isFirst bool) {
@@ -103,15 +112,28 @@ func (w *Watcher) look(isFirst bool) {
 		}
 		w.serveSessions()
 	}
+	for rank, e := range w.ranked() {
+		if w.ctx.Err() == nil {
+			w.inspect(e, rank)
+		}
+	}
+}
+
+// ranked returns the session that is shown first, and then the others from the latest.
+func (w *Watcher) ranked() []*renderer.Entry {
 	entries := slices.Clone(w.catalog.Entries)
 	slices.Reverse(entries)
 	if i := slices.IndexFunc(entries, func(e *renderer.Entry) bool { return e.ID == w.first }); i > 0 {
 		entries[0], entries[i] = entries[i], entries[0]
 	}
-	for rank, e := range entries {
-		if w.ctx.Err() == nil {
-			w.inspect(e, rank < followed)
-		}
+	return entries
+}
+
+func (w *Watcher) lead(paths ...string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	for _, path := range paths {
+		w.leading[path] = true
 	}
 }
 
@@ -129,7 +151,7 @@ func (w *Watcher) serveSessions() {
 }
 
 // inspect serves the files that a session uses, reading it if it has changed.
-func (w *Watcher) inspect(e *renderer.Entry, follow bool) {
+func (w *Watcher) inspect(e *renderer.Entry, rank int) {
 	k, now := key{e.DiskPath(), e.ID}, version{e.Size, e.LastUpdate()}
 	session := w.open[k]
 	delete(w.open, k)
@@ -144,8 +166,11 @@ func (w *Watcher) inspect(e *renderer.Entry, follow bool) {
 	if w.inspected[k] = now; session == nil {
 		return
 	}
+	if rank == 0 {
+		w.lead(session.DiskPaths()...)
+	}
 	w.serve(session.DiskPaths()...)
-	if follow {
+	if rank < followed {
 		w.open[k] = session
 	} else {
 		_ = session.Close()

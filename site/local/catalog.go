@@ -21,6 +21,8 @@ type File struct {
 	// Path is where it is on disk, free of links: one put there since is not followed.
 	// The page never learns it.
 	Path string
+	// First says that it is part of the session to show first, which need not wait for the rest.
+	First bool
 }
 
 // listing is the answer that static/page/host.ts reads.
@@ -34,6 +36,7 @@ type entry struct {
 	Size     int64  `json:"size"`
 	Modified int64  `json:"modified"` // milliseconds since 1970
 	URL      string `json:"url"`      // relative to the page
+	First    bool   `json:"first,omitempty"`
 }
 
 // catalog holds the latest listing. A request's path is only ever a key into it.
@@ -60,7 +63,7 @@ func (c *catalog) refresh() (listing, error) {
 			continue // running agents delete and rename files at any time
 		}
 		paths[file.Name] = file.Path
-		entries = append(entries, entry{file.Name, info.Size(), info.ModTime().UnixMilli(), filesPath + "/" + url.PathEscape(file.Name)})
+		entries = append(entries, entry{file.Name, info.Size(), info.ModTime().UnixMilli(), filesPath + "/" + url.PathEscape(file.Name), file.First})
 	}
 	c.paths.Store(&paths)
 	return listing{entries, c.open}, nil

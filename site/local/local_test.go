@@ -27,9 +27,9 @@ func start(t *testing.T) (dir, base string) {
 	os.WriteFile(filepath.Join(dir, "settings.json"), []byte("private"), 0o600)
 	server, err := Listen(Options{Site: built, Open: "abc", Files: func() ([]File, error) {
 		paths, err := filepath.Glob(filepath.Join(dir, "*.jsonl"))
-		files := []File{{"gone", filepath.Join(dir, "gone")}, {"folder", dir}}
+		files := []File{{Name: "gone", Path: filepath.Join(dir, "gone")}, {Name: "folder", Path: dir}}
 		for _, path := range paths {
-			files = append(files, File{"runs/" + filepath.Base(path), path})
+			files = append(files, File{Name: "runs/" + filepath.Base(path), Path: path})
 		}
 		return files, err
 	}})

@@ -151,7 +151,10 @@ export async function openHosted(sink: FileSink): Promise<void> {
       return [now];
     });
   sink.expect();
-  sink.open(changedAmong(hosted.files), hosted.open);
+  const first = hosted.files.filter((file) => file.first);
+  sink.open(changedAmong(first.length > 0 ? first : hosted.files), hosted.open);
+  const rest = changedAmong(hosted.files);
+  if (rest.length > 0) await sink.refresh(rest);
   for (let wasUp = true; hosted.live; ) {
     await pause();
     const listing = await hostedFiles().catch(() => undefined);

@@ -12,6 +12,8 @@ export interface HostedFile {
   /** An absolute URL that answers Range requests. A file has this or `blob`. */
   url?: string;
   blob?: Blob;
+  /** Whether it is part of the session to show first. */
+  first?: boolean;
 }
 
 export interface HostedFiles {

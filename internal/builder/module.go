@@ -1,10 +1,6 @@
 package builder
 
-import (
-	"compress/gzip"
-	"encoding/binary"
-	"errors"
-)
+import "compress/gzip"
 
 // notInlined are the packages that work only on what is on screen, or that are linked in
 // and hardly run. Inlining costs them size and buys no speed that a user would see.
@@ -37,43 +33,34 @@ func (b Build) compileModule() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if module, err = joinData(module); err != nil {
+	if module, err = tighten(module); err != nil {
 		return nil, err
 	}
 	return gzipped(module, gzip.BestCompression), nil
 }
 
-// From the WebAssembly binary format.
-const (
-	preambleSize = 8 // the magic number and the version
-	dataSection  = 11
-	segmentStart = "\x00\x41" // active, in memory 0, at i32.const ...
-	addressEnd   = "\x0b"
-)
-
-var errLayout = errors.New("the linker's WebAssembly is not laid out as the builder expects")
-
-// joinData rewrites a module's data as one segment that gives the same memory. The linker
-// cuts it into 100,000 to skip runs of zeros, but zeros compress and addresses do not.
-func joinData(module []byte) ([]byte, error) {
+// tighten rewrites the linker's module as a smaller and faster one that does the same.
+func tighten(module []byte) ([]byte, error) {
+	rewrites := map[byte]func([]byte) ([]byte, error){codeSection: directJumps, dataSection: joinData}
 	in := cursor{rest: module}
 	out := append([]byte(nil), in.take(preambleSize)...)
 	for len(in.rest) > 0 {
 		id := in.take(1)[0]
 		section := in.take(in.number())
-		if id == dataSection {
-			memory, err := initialMemory(section)
-			if err != nil {
+		if rewrite := rewrites[id]; rewrite != nil {
+			var err error
+			if section, err = rewrite(section); err != nil {
 				return nil, err
 			}
-			section = appendSized([]byte("\x01"+segmentStart+"\x00"+addressEnd), memory)
 		}
 		out = appendSized(append(out, id), section)
 	}
 	return out, in.err
 }
 
-func initialMemory(section []byte) ([]byte, error) {
+// joinData rewrites the data section as one segment that gives the same memory. The linker
+// cuts it into 100,000 to skip runs of zeros, but zeros compress and addresses do not.
+func joinData(section []byte) ([]byte, error) {
 	in := cursor{rest: section}
 	var memory []byte
 	for count := in.number(); count > 0 && in.err == nil; count-- {
@@ -84,44 +71,5 @@ func initialMemory(section []byte) ([]byte, error) {
 		memory = append(memory, make([]byte, max(0, address+len(data)-len(memory)))...)
 		copy(memory[address:], data)
 	}
-	return memory, in.err
-}
-
-func appendSized(out, content []byte) []byte {
-	return append(binary.AppendUvarint(out, uint64(len(content))), content...)
-}
-
-// cursor reads a module. After an error it has nothing left.
-type cursor struct {
-	rest []byte
-	err  error
-}
-
-func (c *cursor) fail() { c.rest, c.err = nil, errLayout }
-
-func (c *cursor) take(size int) []byte {
-	if size > len(c.rest) {
-		c.fail()
-		return nil
-	}
-	taken := c.rest[:size]
-	c.rest = c.rest[size:]
-	return taken
-}
-
-func (c *cursor) expect(text string) {
-	if string(c.take(len(text))) != text {
-		c.fail()
-	}
-}
-
-// number reads LEB128. An address is signed, but never negative, so it reads the same.
-func (c *cursor) number() int {
-	value, size := binary.Uvarint(c.rest)
-	if size <= 0 {
-		c.fail()
-		return 0
-	}
-	c.rest = c.rest[size:]
-	return int(value)
+	return appendSized([]byte("\x01"+segmentStart+"\x00"+addressEnd), memory), in.err
 }

@@ -11,18 +11,18 @@ import (
 )
 
 func TestJoinDataKeepsMemoryAndOtherSections(t *testing.T) {
-	const before, after = "\x00asm\x01\x00\x00\x00" + "\x0a\x02hi", "\x00\x03\x02ok"
+	const before, after = "\x00asm\x01\x00\x00\x00" + "\x09\x02hi", "\x00\x03\x02ok"
 	// "cd" at address 130, then "ab" at 1.
 	const split = before + "\x0b\x10\x02" + "\x00\x41\x82\x01\x0b\x02cd" + "\x00\x41\x01\x0b\x02ab" + after
 	want := before + "\x0b\x8b\x01\x01\x00\x41\x00\x0b\x84\x01" + "\x00ab" + strings.Repeat("\x00", 127) + "cd" + after
-	if got, err := joinData([]byte(split)); err != nil || string(got) != want {
+	if got, err := tighten([]byte(split)); err != nil || string(got) != want {
 		t.Errorf("got %q, %v\nwant %q", got, err, want)
 	}
 	for name, module := range map[string]string{
 		"cut off":         split[:len(split)-1],
 		"passive segment": strings.Replace(split, "\x00\x41\x01", "\x01\x41\x01", 1),
 	} {
-		if _, err := joinData([]byte(module)); !errors.Is(err, errLayout) {
+		if _, err := tighten([]byte(module)); !errors.Is(err, errLayout) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

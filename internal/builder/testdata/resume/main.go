@@ -1,0 +1,43 @@
+// Command resume makes the runtime enter functions in each way that it can.
+package main
+
+import (
+	"fmt"
+	"runtime"
+)
+
+// sum outgrows its stack many times, and gives way in the middle of a loop.
+func sum(n int) (total int) {
+	for i := range 3 {
+		switch {
+		case n == 0:
+			return 0
+		case i == 1:
+			total += sum(n - 1)
+		case i == 2 && n%1000 == 0:
+			runtime.GC()
+		case i == 0:
+			total += n
+		}
+	}
+	return total
+}
+
+func element(list []int, i int) (found any) {
+	if i > 0 {
+		defer func() {
+			if recover() != nil {
+				found = "none"
+			}
+		}()
+	}
+	return list[i]
+}
+
+func main() {
+	sums := make(chan int)
+	for range 2 {
+		go func() { sums <- sum(10_000) }()
+	}
+	fmt.Println(<-sums, <-sums, element([]int{7}, 0), element(nil, 1))
+}

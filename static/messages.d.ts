@@ -21,6 +21,7 @@ type Asking =
 type ToWorker =
   | (Asking & { id: number })
   | { type: "module"; module: WebAssembly.Module }
+  | { type: "ask-reads" | "serve-reads"; port: MessagePort }
   | { type: "shell"; text?: string; error?: string };
 
 interface Rows {
@@ -45,6 +46,7 @@ interface Update {
   address: string;
   copy: string;
   toast: string;
+  unseen: string;
   search?: { query: string; count: number; done: boolean };
 }
 

@@ -100,10 +100,17 @@ func (r *reading) settle() {
 	}
 }
 
+// surveyRest leaves the processor to the page while it draws a session that has just been read.
+var surveyRest = 150 * time.Millisecond
+
 // survey finishes what need not hold up the reader.
 func (r *reading) survey() {
 	ctx := r.surveying.restart(r.ctx)
-	for more := true; more; {
+	for more, rested := true, false; more; {
+		if !rested && r.v.isOverdue() {
+			r.v.makeWay(func() { time.Sleep(surveyRest) })
+			rested = true
+		}
 		if r.v.pace(ctx) != nil {
 			return
 		}

@@ -37,12 +37,12 @@ func (v *Viewer) rehearse() {
 			if v.pace(ctx) != nil || v.state != "idle" {
 				return
 			}
-			readUnseen(ctx, e, round == 0)
+			v.readUnseen(ctx, e, round == 0)
 		}
 	}
 }
 
-func readUnseen(ctx context.Context, e *renderer.Entry, draw bool) {
+func (v *Viewer) readUnseen(ctx context.Context, e *renderer.Entry, draw bool) {
 	s, err := e.Open(ctx, nil)
 	if err != nil {
 		return
@@ -55,6 +55,7 @@ func readUnseen(ctx context.Context, e *renderer.Entry, draw bool) {
 	if draw {
 		for view.Survey() {
 		}
-		sheet.New(view, &sheet.Texts{}).Window(sheet.Query{After: screenRows})
+		v.update.Unseen = sheet.New(view, &sheet.Texts{}).Window(sheet.Query{After: screenRows}).HTML
+		v.flush()
 	}
 }

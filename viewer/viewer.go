@@ -52,6 +52,8 @@ type Update struct {
 	Copy          string // for the clipboard
 	Toast         string
 	Search        *SearchState
+	// Unseen is rows to lay out and discard, so that their fonts are at hand.
+	Unseen markup.HTML
 }
 
 // SearchState is what the page needs in order to highlight matches.
@@ -176,18 +178,23 @@ var slice = 4 * time.Millisecond
 // pace is called often in long work. It returns an error when the work is to stop.
 // Anything may have changed by the time that it returns.
 func (v *Viewer) pace(ctx context.Context) error {
-	if time.Since(v.yielded) >= slice {
+	if v.isOverdue() {
 		v.yield()
 	}
 	return ctx.Err()
 }
 
-func (v *Viewer) yield() {
+func (v *Viewer) isOverdue() bool { return time.Since(v.yielded) >= slice }
+
+func (v *Viewer) yield() { v.makeWay(v.host.Yield) }
+
+// makeWay posts what is new, and lets other actions run during wait.
+func (v *Viewer) makeWay(wait func()) {
 	if u := v.update; u.State != "" || u.Redraw || u.Progress > 0 || u.Search != nil || u.Toast != "" {
 		v.flush()
 	}
 	v.mutex.Unlock()
-	v.host.Yield()
+	wait()
 	v.mutex.Lock()
 	v.yielded = time.Now()
 }

@@ -188,3 +188,13 @@ func TestCancelStopsAListing(t *testing.T) {
 	cancelling.Wait()
 	p.expect("idle", "rows", "", "sessions", "", "failure", "")
 }
+
+func TestAPackIsShownWhileItIsRead(t *testing.T) {
+	p := newPage(t)
+	p.open("a", logOf("first", long))
+	p.do("save", "export=pack")
+	p.do("close-all", "")
+	p.meanwhile = func() { p.expect("loading", "rows", "Question 1 of first") }
+	p.open("b", p.saved[0])
+	p.expect("ready", "summary", "400 turns", "failure", "")
+}

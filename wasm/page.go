@@ -20,6 +20,7 @@ func (page) Post(u viewer.Update) {
 	message := map[string]any{
 		"type": "update", "state": u.State, "title": u.Title, "progress": u.Progress, "regions": regions, "sheet": u.Sheet,
 		"redraw": u.Redraw, "grew": u.Grew, "goTo": u.GoTo, "address": u.Address, "copy": u.Copy, "toast": u.Toast,
+		"unseen": string(u.Unseen),
 	}
 	if s := u.Search; s != nil {
 		message["search"] = map[string]any{"query": s.Query, "count": s.Count, "done": s.Done}

@@ -119,6 +119,13 @@ func (in *Input) limitRecords() {
 	}
 }
 
+// Reached reports progress for a reader that adds no records as it goes, and
+// returns an error if it is to stop.
+func (in *Input) Reached(offset int64) error {
+	in.tick(offset)
+	return in.stop
+}
+
 func (in *Input) tick(offset int64) {
 	if in.stop == nil && in.host.Tick != nil {
 		in.stop = in.host.Tick(offset)

@@ -68,8 +68,9 @@ func (p *Pack) Info() transcript.Info { return p.directory.Header.session().Info
 const checkedAtOnce = 4 << 20
 
 // Session reads the session. Its texts stay in the file; fail is told of any
-// error that is met in reading one later.
-func (p *Pack) Session(fail func(error)) (*transcript.Session, error) {
+// error that is met in reading one later. progress, if set, is given the session
+// so far after each turn, and stops the reading by returning an error.
+func (p *Pack) Session(fail func(error), progress func(s *transcript.Session, done float64) error) (*transcript.Session, error) {
 	p.body.fail = fail
 	for i := 0; i < len(p.body.starts) && p.body.starts[i] < checkedAtOnce; i++ {
 		if err := p.body.check(i); err != nil {
@@ -83,6 +84,12 @@ func (p *Pack) Session(fail func(error)) (*transcript.Session, error) {
 	}
 	d := &modelDecoder{rest: model, body: p.body, textEnd: dir.Texts, records: map[uint32]*heldRecord{}}
 	s := dir.Header.session()
+	if progress != nil {
+		d.afterTurn = func(main *transcript.Agent) error {
+			s.Main = main
+			return progress(s, 1-float64(len(d.rest))/float64(len(model)))
+		}
+	}
 	s.Main = d.agent(0)
 	for range d.upTo(dir.Header.Detached) {
 		s.Detached = append(s.Detached, d.agent(1))

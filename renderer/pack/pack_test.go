@@ -39,7 +39,7 @@ func readAll(data []byte) (s *transcript.Session, dump string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	if s, err = p.Session(func(later error) { err = later }); err != nil {
+	if s, err = p.Session(func(later error) { err = later }, nil); err != nil {
 		return nil, "", err
 	}
 	dump = dumpOf(s)
@@ -157,7 +157,7 @@ func TestBlocksAreReadOnDemand(t *testing.T) {
 	data[len(data)-blockSize/2] ^= 1
 	p, _ := Open(bytes.NewReader(data), int64(len(data)))
 	var later error
-	back, err := p.Session(func(err error) { later = err })
+	back, err := p.Session(func(err error) { later = err }, nil)
 	if err != nil || later != nil {
 		t.Fatal("opening read the damaged block: ", err, later)
 	}
@@ -259,7 +259,7 @@ func TestPage(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if back, err := p.Session(func(err error) { t.Error(err) }); err != nil || dumpOf(back) != dumpOf(s) {
+		if back, err := p.Session(func(err error) { t.Error(err) }, nil); err != nil || dumpOf(back) != dumpOf(s) {
 			t.Errorf("the session did not come back: %v", err)
 		}
 	}

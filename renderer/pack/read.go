@@ -20,6 +20,7 @@ type modelDecoder struct {
 	textAt, textEnd int64
 	records         map[uint32]*heldRecord
 	values          int
+	afterTurn       func(main *transcript.Agent) error
 	err             error
 }
 
@@ -105,6 +106,9 @@ func (d *modelDecoder) agent(depth int) *transcript.Agent {
 	}
 	for range d.upTo(in.Turns) {
 		a.Turns = append(a.Turns, d.turn(depth))
+		if depth == 0 && d.err == nil && d.afterTurn != nil {
+			d.err = d.afterTurn(a)
+		}
 	}
 	return a
 }

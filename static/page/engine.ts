@@ -9,7 +9,10 @@ export interface Listener {
   crash(cause: string): void;
 }
 
+const workerUrl = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+
 export class Engine {
+  private reader = new Worker(workerUrl);
   private worker: Worker;
   private asked = new Map<number, (rows?: Rows) => void>();
   private lastId = 0;
@@ -37,7 +40,10 @@ export class Engine {
   }
 
   private start(): Worker {
-    const worker = new Worker(URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" })));
+    const worker = new Worker(workerUrl);
+    const { port1, port2 } = new MessageChannel();
+    worker.postMessage({ type: "ask-reads", port: port1 } satisfies ToWorker, [port1]);
+    this.reader.postMessage({ type: "serve-reads", port: port2 } satisfies ToWorker, [port2]);
     worker.onmessage = (event: MessageEvent<FromWorker>) => this.receive(event.data);
     worker.onerror = (event) => this.restart(event.message);
     compiledModule().then(

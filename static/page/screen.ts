@@ -36,6 +36,7 @@ export class Screen {
   }
 
   async apply(update: Update): Promise<void> {
+    if (update.unseen) layOutUnseen(update.unseen);
     const follow = update.grew && this.scroller.isAtEnd;
     const search = update.search;
     // A small file is ready in one update.
@@ -127,6 +128,13 @@ export class Screen {
     }
     this.outlineAsked = turn;
   }
+}
+
+function layOutUnseen(html: string): void {
+  const rows = Object.assign(document.createElement("div"), { className: "understudy", innerHTML: html });
+  byId("main").append(rows);
+  rows.getBoundingClientRect();
+  rows.remove();
 }
 
 async function copy(text: string): Promise<void> {

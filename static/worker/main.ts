@@ -1,5 +1,6 @@
-// Runs the Go module, and does for it what only JavaScript can.
+// Runs the Go module, and does for it what only JavaScript can. A second copy reads files for the first.
 
+import { Reader, serveReads } from "./reader.ts";
 import { Store } from "./store.ts";
 
 /**
@@ -8,7 +9,8 @@ import { Store } from "./store.ts";
  */
 const RESERVED_PAGES = 6144;
 
-const store = new Store();
+const reader = new Reader();
+const store = new Store(reader);
 const post = (message: FromWorker) => postMessage(message);
 
 /** Messages wait here until Go has started. */
@@ -66,6 +68,12 @@ addEventListener("message", ({ data: message }: MessageEvent<ToWorker>) => {
     case "module":
       run(message.module).catch(crash);
       break;
+    case "ask-reads":
+      reader.connect(message.port);
+      break;
+    case "serve-reads":
+      serveReads(message.port);
+      break;
     case "shell":
       for (const waiter of shellWaiters) {
         if (message.error) waiter.reject(new Error(message.error));
@@ -75,6 +83,7 @@ addEventListener("message", ({ data: message }: MessageEvent<ToWorker>) => {
       break;
     case "open":
       store.add(message.files);
+      store.begin(message.files);
       deliver(message);
       void store.secure(message.files);
       break;

@@ -1,6 +1,8 @@
 // Holds file bytes outside the Go heap, which never shrinks. What has been read is kept, up to a
 // budget, because a chosen file cannot be read again once it has changed on disk.
 
+import type { Reader } from "./reader.ts";
+
 const BUDGET = 256 << 20;
 const SMALLEST_READ = 64 << 10;
 const LARGEST_READ = 4 << 20;
@@ -40,6 +42,8 @@ export class Store {
   /** Chosen files of which nothing has been asked yet, in the order given. */
   private untouched = new Set<Source>();
 
+  constructor(private reader: Reader) {}
+
   add(files: GivenFile[]): void {
     for (const file of files) {
       this.forget(file.source);
@@ -47,6 +51,15 @@ export class Store {
       this.sources.set(file.source, source);
       if (file.blob && files.length > 1) this.untouched.add(source);
     }
+  }
+
+  /** A lone file is sure to be read from its start. */
+  begin([only, other]: GivenFile[]): void {
+    const source = only?.blob && !other && this.sources.get(only.source);
+    if (!source || source.size === 0) return;
+    const first = this.load(source, 0, 16 * SMALLEST_READ);
+    if (source.size - SMALLEST_READ > first.end) this.load(source, source.size - SMALLEST_READ, 0);
+    this.loadAhead(first);
   }
 
   /** Reads small files now, so that they stay readable when a running agent appends to them. */
@@ -73,16 +86,21 @@ export class Store {
     if (start >= source.size) return 0;
     if (this.untouched.has(source)) this.loadEnds(source);
     const run = runAt(source, start) ?? this.load(source, start, length);
-    // Read on while Go parses this run.
-    for (let ahead = run, left = RUNS_AHEAD; ahead.inSequence && ahead.end < source.size && left > 0; left--) {
-      ahead = runAt(source, ahead.end) ?? this.load(source, ahead.end, 0);
-    }
+    if (run.inSequence) this.loadAhead(run);
     if (!run.bytes) return run.loading as Promise<void>;
     if (this.kept.delete(run)) this.kept.add(run);
     const from = start - run.start;
     const bytes = run.bytes.subarray(from, from + Math.min(length, this.transfer.length));
     this.transfer.set(bytes);
     return bytes.length;
+  }
+
+  /** Reads on while Go parses a run. */
+  private loadAhead(run: Run): void {
+    const { source } = run;
+    for (let ahead = run, left = RUNS_AHEAD; ahead.end < source.size && left > 0; left--) {
+      ahead = runAt(source, ahead.end) ?? this.load(source, ahead.end, 0);
+    }
   }
 
   private load(source: Source, at: number, length: number): Run {
@@ -92,7 +110,7 @@ export class Store {
     const end = Math.min(at + size, next?.start ?? source.size);
     const run = addRun(source, at, end, before !== undefined && size > 4 * SMALLEST_READ);
     this.untouched.delete(source);
-    run.loading = fetchBytes(source, at, end).then((bytes) => this.keep(run, bytes));
+    run.loading = fetchBytes(this.reader, source, at, end).then((bytes) => this.keep(run, bytes));
     run.loading.catch(() => this.drop(run));
     return run;
   }
@@ -110,25 +128,24 @@ export class Store {
       if (runs.length >= 2 * FILES_AHEAD) break;
       take(source);
     }
-    // Slicing waits for the browser, which answers sooner while it is not reading.
-    const slices = runs.map((run) => run.source.blob?.slice(run.start, run.end) ?? "");
-    while (runs.length > 0) this.loadGroup(runs.splice(0, ENDS_IN_GROUP), new Blob(slices.splice(0, ENDS_IN_GROUP)));
+    const groups: Run[][] = [];
+    while (runs.length > 0) groups.push(runs.splice(0, ENDS_IN_GROUP));
+    const pieceOf = ({ source, start, end }: Run) => ({ blob: source.blob as Blob, start, end });
+    this.reader.read(...groups.map((group) => group.map(pieceOf))).forEach((read, index) => {
+      const group = groups[index] as Run[];
+      const loading = read.then((buffer) => this.share(group, buffer));
+      for (const run of group) run.loading = loading;
+    });
   }
 
-  private loadGroup(runs: Run[], joined: Blob): void {
-    const loading = joined.arrayBuffer().then(
-      (buffer) => {
-        let at = 0;
-        for (const run of runs) {
-          this.keep(run, new Uint8Array(buffer, at, run.end - run.start));
-          at += run.end - run.start;
-        }
-      },
-      () => {
-        for (const run of runs) this.drop(run); // each is tried again alone, to find the one at fault
-      },
-    );
-    for (const run of runs) run.loading = loading;
+  /** Without bytes, each run will be tried again alone, to find the one at fault. */
+  private share(runs: Run[], buffer?: ArrayBuffer): void {
+    let at = 0;
+    for (const run of runs) {
+      if (buffer) this.keep(run, new Uint8Array(buffer, at, run.end - run.start));
+      else this.drop(run);
+      at += run.end - run.start;
+    }
   }
 
   private keep(run: Run, bytes: Uint8Array): void {
@@ -195,7 +212,7 @@ function runAt(source: Source, at: number): Run | undefined {
   return run && at < run.end ? run : undefined;
 }
 
-async function fetchBytes(source: Source, start: number, end: number): Promise<Uint8Array> {
+async function fetchBytes(reader: Reader, source: Source, start: number, end: number): Promise<Uint8Array> {
   if (source.url) {
     const response = await fetch(source.url, { headers: { Range: `bytes=${start}-${end - 1}` }, cache: "no-store" });
     if (response.status !== 206) throw new Error(`the server answered ${response.status}`);
@@ -203,13 +220,9 @@ async function fetchBytes(source: Source, start: number, end: number): Promise<U
   }
   source.blob ??= new Blob(source.parts);
   for (let attempt = 1; ; attempt++) {
-    try {
-      return new Uint8Array(await source.blob.slice(start, end).arrayBuffer());
-    } catch (cause) {
-      if (!source.handle || attempt === 5) {
-        throw new Error("it has changed or moved since it was chosen; open it again", { cause });
-      }
-      source.blob = await source.handle.getFile();
-    }
+    const buffer = await reader.read([{ blob: source.blob, start, end }])[0];
+    if (buffer) return new Uint8Array(buffer);
+    if (!source.handle || attempt === 5) throw new Error("it has changed or moved since it was chosen; open it again");
+    source.blob = await source.handle.getFile();
   }
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/rundown/rundown/renderer/format"
 	"github.com/rundown/rundown/renderer/pack"
 	"github.com/rundown/rundown/renderer/source"
+	"github.com/rundown/rundown/renderer/transcript"
 )
 
 // Format is the row of the format table.
@@ -38,7 +39,10 @@ func read(in *format.Input) error {
 		in.Session.TitleFromPrompt = false // there are no prompts to take it from again
 		return nil
 	}
-	s, err := p.Session(func(err error) { in.Fail(explain(in.File, err)) })
+	s, err := p.Session(func(err error) { in.Fail(explain(in.File, err)) }, func(s *transcript.Session, done float64) error {
+		*in.Session = *s
+		return in.Reached(int64(done * float64(in.File.Size())))
+	})
 	if err != nil {
 		return explain(in.File, err)
 	}

@@ -105,6 +105,12 @@ async function click(tab: Tab, row: string, selector: string): Promise<void> {
   record(row, await tab.timeClick(() => target.click()));
 }
 
+async function overview(tab: Tab): Promise<void> {
+  await tab.watch("overview", "main .insight svg");
+  await tab.page.click('[data-tab="overview"]');
+  record("overview", await tab.since("click", "overview"));
+}
+
 async function search(tab: Tab): Promise<void> {
   await tab.watch("hit", '#hits[data-count]:not([data-count="0"], [data-count=""])');
   await tab.watch("hits", '#hits[data-done="true"]:not([data-count="0"])');
@@ -157,7 +163,7 @@ const actions: Part[] = [
   [["open-call"], (tab) => click(tab, "open-call", 'main .step [data-act="toggle"]')],
   [["expand-all"], (tab) => click(tab, "expand-all", '[data-act="expand-all"]:visible')],
   [["search-first", "search-all"], search],
-  [["overview"], (tab) => click(tab, "overview", '[data-tab="overview"]')],
+  [["overview"], overview],
   ...job.rows.filter((row) => row.startsWith("save-")).map((row): Part => [[row], (tab) => save(tab, row.slice(5))]),
 ];
 

@@ -25,7 +25,7 @@ export class Tab {
     try {
       const tab = new Tab(browser, await browser.newPage({ viewport: { width: 1280, height: 800 } }));
       await tab.page.addInitScript(installProbe);
-      await tab.page.evaluate(() => new Promise(requestAnimationFrame));
+      await tab.page.waitForTimeout(PAUSE_MS); // a new browser is still starting parts of itself
       tab.emptyMemory = await tab.memory();
       await use(tab);
     } finally {

@@ -115,7 +115,7 @@ test("a browser that cannot run the module says so at each try", async ({ blank:
 
 test("after a crash the page says so, shows nothing stale and opens the next file", async ({ app, page }) => {
   await app.choose(sample);
-  await app.worker.evaluate(`rundownWorker.post = () => { throw new Error("broken"); }; 0`);
+  await (await app.worker()).evaluate(`rundownWorker.post = () => { throw new Error("broken"); }; 0`);
   await page.click("#export");
   await expect(page.locator("#trouble")).toContainText("Rundown stopped");
   await expect(page.locator(".row, .session, #summary h1, #outline a, dialog[open]")).toHaveCount(0);
@@ -142,7 +142,7 @@ test("opening and closing 50 sessions leaves nothing behind", async ({ app, page
   const [before, after] = [await afterRounds(5), await afterRounds(45)];
   expect(after.nodes).toBeLessThan(before.nodes + 200);
   expect(after.usedSize).toBeLessThan(before.usedSize + (1 << 20));
-  expect(await app.worker.evaluate("[rundownWorker.store.sources.size, rundownWorker.store.keptBytes]")).toEqual([
-    0, 0,
-  ]);
+  expect(
+    await (await app.worker()).evaluate("[rundownWorker.store.sources.size, rundownWorker.store.keptBytes]"),
+  ).toEqual([0, 0]);
 });

@@ -7,7 +7,7 @@ import (
 	"github.com/rundown/rundown/renderer"
 )
 
-// Until the screen is full, rows are laid out each time that twice as much has
+// Until the screen is full, rows are laid out each time that three times as much has
 // been read; after that, also no more often than previewEvery.
 const (
 	screenRows   = 40
@@ -43,7 +43,7 @@ func (v *Viewer) open(e *renderer.Entry) {
 		if done >= next && (r == nil || r.view.Len() < screenRows || time.Since(previewed) > previewEvery) {
 			s.Preview()
 			show(s)
-			next, previewed = 2*done, time.Now()
+			next, previewed = 3*done, time.Now()
 			v.yield()
 		}
 		_ = v.pace(ctx) // Open looks at ctx itself

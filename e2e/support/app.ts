@@ -39,8 +39,10 @@ export class App {
     this.sessions = page.locator("#sessions .session");
   }
 
-  get worker(): Worker {
-    return this.page.workers().at(-1) as Worker;
+  /** The worker that runs Go. */
+  async worker(): Promise<Worker> {
+    for (const worker of this.page.workers()) if (await worker.evaluate("'rundownWorker' in self")) return worker;
+    throw new Error("the module has not started");
   }
 
   /** Writes a scratch file and returns its path. */
@@ -138,7 +140,7 @@ export class App {
 
   /** Stops long work at each point where it lets messages in, until `step` or `resume`. */
   async pauseWork(): Promise<{ step(): Promise<unknown>; resume(): Promise<unknown> }> {
-    const { worker } = this;
+    const worker = await this.worker();
     await worker.evaluate(`{
       const { nextTask } = rundownWorker;
       const held = [];

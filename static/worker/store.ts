@@ -4,6 +4,9 @@
 import type { Reader } from "./reader.ts";
 
 const BUDGET = 256 << 20;
+/** Most of such a file could not be kept anyway, and its index needs the room. */
+const HUGE = 2 * BUDGET;
+const BUDGET_WHEN_HUGE = 32 << 20;
 const SMALLEST_READ = 64 << 10;
 const LARGEST_READ = 4 << 20;
 const RUNS_AHEAD = 2;
@@ -153,8 +156,9 @@ export class Store {
     if (!run.source.runs.includes(run)) return;
     this.kept.add(run);
     this.keptBytes += bytes.length;
+    const budget = run.source.size > HUGE ? BUDGET_WHEN_HUGE : BUDGET;
     for (const oldest of this.kept) {
-      if (this.keptBytes <= BUDGET) break;
+      if (this.keptBytes <= budget) break;
       this.drop(oldest);
     }
   }

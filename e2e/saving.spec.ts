@@ -32,6 +32,7 @@ test("every format, byte for byte", async ({ app, page }) => {
   for (const format of ["md", "raw", "raw-json", "json", "events-jsonl", "atif", "html", "pack"]) {
     expectSame(await app.save(choice(format)), path, "--format", format);
   }
+  await page.waitForTimeout(1000); // Chromium drops the eleventh download in a second
   expectSame(await app.save("#formats [data-full]"), path, "--full");
   await page.fill("#one-turn", "3");
   expectSame(await app.save("#formats [data-turn]"), path, "--turn", "3");

@@ -184,8 +184,9 @@ const visits: Part[] = [
 ];
 
 const megabytes = filesOf(job.input).reduce((sum, file) => sum + statSync(file).size, 0) / 1e6;
-for (const [rows, visit] of visits) {
-  for (let run = 0; run < job.runs && rows.some((row) => wanted(row) && !results.get(row)?.error); run++) {
+for (let run = 0; run < job.runs; run++) {
+  for (const [rows, visit] of visits) {
+    if (!rows.some((row) => wanted(row) && !results.get(row)?.error)) continue;
     await Tab.with(90_000 + 2000 * megabytes, visit).catch((error) => fail(rows, error));
   }
 }

@@ -68,7 +68,13 @@ func (b *bench) measureOn(in, against input, rows []row, err error) {
 	var page map[string]figures
 	pageErr := err
 	if pageRows := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !r.page }); len(pageRows) > 0 && err == nil {
-		page, pageErr = b.runPage(in, pageRows)
+		// A machine's speed drifts, so F takes turns with the rows where it can.
+		if in == against && in.size <= standardSize && in.name != pack {
+			pageRows = append(pageRows, row{name: "f", page: true})
+		}
+		if page, pageErr = b.runPage(in, pageRows); len(page["f"].Millis) > 0 {
+			b.yardsticks[yardstick{in.name, in.size, true}] = median(page["f"].Millis)
+		}
 	}
 	for _, r := range rows {
 		l := line{row: r.at(in.name, against.size), input: in, runs: b.runsFor(in.name), err: err}

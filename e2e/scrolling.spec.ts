@@ -99,8 +99,12 @@ test("while the rest is still being read", async ({ app, page }) => {
   await page.setInputFiles("#open", app.write("long.jsonl", new Log().turns(4000).text));
   await expect(app.main).toContainText("Question 1");
   await page.mouse.move(700, 400);
-  await page.mouse.wheel(0, 900);
-  await expect.poll(() => app.main.evaluate((main) => main.scrollTop)).toBe(900);
+  // The browser ignores the wheel until it has painted something that can scroll.
+  await expect(async () => {
+    await page.mouse.wheel(0, 900);
+    await expect.poll(() => app.main.evaluate((main) => main.scrollTop), { timeout: 3000 }).toBeGreaterThan(0);
+  }).toPass();
+  await expect.poll(() => app.main.evaluate((main) => main.scrollTop % 900)).toBe(0);
   const moves = await movement(app, () => work.resume().then(() => app.settled()));
   expect(moves.filter((move) => move === null || Math.abs(move) > 1)).toEqual([]);
 });

@@ -26,38 +26,33 @@ func release(buffer *[]byte) {
 	}
 }
 
-// appendStored appends about n stored bytes, from the given distance into the
+// appendPiece decodes about n stored bytes, from the given distance into the
 // span, and returns how many it used.
-func (t Text) appendStored(dst []byte, from, n int) (_ []byte, used int) {
-	start, rest := len(dst), t.Size()-from
-	n = min(n, rest)
-	switch dst = t.src.AppendSpan(dst, t.off+int64(from), n); {
-	case len(dst)-start < n:
-		return dst[:start], rest
-	case n < rest:
-		n = t.form.boundary(dst[start:])
-	}
-	return dst[:start+n], n
-}
-
-// appendPiece is appendStored, decoded.
 func (t Text) appendPiece(dst []byte, from, n int) (_ []byte, used int) {
+	rest := t.Size() - from
+	n = min(n, rest)
 	buffer := borrow()
 	defer release(buffer)
-	*buffer, used = t.appendStored(append(*buffer, '"'), from, n)
-	switch stored := (*buffer)[1:]; {
+	*buffer = t.src.AppendSpan(append(*buffer, '"'), t.off+int64(from), n)
+	stored := (*buffer)[1:]
+	if len(stored) < n {
+		return dst, rest
+	}
+	if n < rest {
+		stored = stored[:t.form.boundary(stored)]
+	}
+	switch {
 	case t.form == Binary:
 		dst = base64.StdEncoding.AppendEncode(dst, stored)
 	case t.form == Quoted && bytes.IndexByte(stored, '\\') >= 0:
 		// The only error left after scanning is bad Unicode, which reads as U+FFFD.
-		*buffer = append(*buffer, '"')
-		dst, _ = jsontext.AppendUnquote(dst, *buffer)
+		dst, _ = jsontext.AppendUnquote(dst, append((*buffer)[:1+len(stored)], '"'))
 	case utf8.Valid(stored):
 		dst = append(dst, stored...)
 	default:
 		dst = append(dst, string(bytes.Runes(stored))...)
 	}
-	return dst, used
+	return dst, len(stored)
 }
 
 // boundary returns a place near the end of stored that splits no character,

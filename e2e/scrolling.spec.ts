@@ -81,9 +81,10 @@ test("by wheel, after a jump of the scrollbar, and on toggling", async ({ app, p
   await expectSmoothWheel(app, 250, 10);
   const key = await page.evaluate(() => document.elementFromPoint(700, 400).closest<HTMLElement>(".row").dataset.key);
   const line = app.main.locator(`[data-key="${key}"] .line`);
-  const { y } = await line.boundingBox();
+  const { x, y, width, height } = await line.boundingBox();
   for (const expanded of ["true", "false"]) {
-    await app.click(line);
+    await page.mouse.click(x + width / 2, y + height / 2); // a locator's click scrolls when it retries
+    await app.settled();
     await expect(line).toHaveAttribute("aria-expanded", expanded);
     expect(Math.abs((await line.boundingBox()).y - y)).toBeLessThan(1.5);
   }

@@ -2,8 +2,10 @@
 package cline
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
+	"math"
 	"path"
 	"path/filepath"
 	"slices"
@@ -37,7 +39,7 @@ var Task = &format.Format{
 		return slices.Concat([]string{filepath.Join(dataFolder(m), "tasks")}, editor.Homes(m, "globalStorage/saoudrizwan.claude-dev/tasks"),
 			editor.Homes(m, "globalStorage/rooveterinaryinc.roo-cline/tasks"), editor.Homes(m, "globalStorage/kilocode.kilo-code/tasks"))
 	},
-	Recognise: func(p *format.Probe) bool { return isScreen(p.Root) || isHistory(p.Root) },
+	Recognise: func(p *format.Probe) bool { return isScreen(p.Root) || isHistory(p.Root) || startsHistory(p) },
 	Reader:    format.Documents{Find: find, Decode: decode},
 }
 
@@ -51,6 +53,18 @@ func isScreen(root scan.Value) bool {
 }
 
 func isHistory(root scan.Value) bool { return environmentOf(root.First()) != "" }
+
+// startsHistory is for a first message that runs past the probe, as one with a long list
+// of files or an image does. Plain message lists would claim it before more is read.
+func startsHistory(p *format.Probe) bool {
+	const opening = `[{"role":"user","content":[{"type":"text","text":"`
+	if !p.Root.First().Get("role").Is("user") || len(p.Records) > 1 || p.AnyWhole(scan.Value.Exists) {
+		return false
+	}
+	words, compact := bytes.CutPrefix(bytes.TrimPrefix(p.Head, []byte("\ufeff")), []byte(opening))
+	return compact && (bytes.HasPrefix(words, []byte(`<task>\n`)) || bytes.HasPrefix(words, []byte(`<user_message>\n`))) ||
+		bytes.Contains(p.Head, []byte(`"<environment_details>\n# VSCode Visible Files`))
+}
 
 // environmentOf returns what the program told the model of its surroundings in a message.
 func environmentOf(message scan.Value) string {
@@ -97,7 +111,7 @@ func (f *folder) open(name string) {
 }
 
 func find(in *format.Input, root scan.Value) iter.Seq2[scan.Value, transcript.Info] {
-	if !isScreen(root) && !isHistory(root) {
+	if !isScreen(root) && !root.First().Get("role").Is("user") {
 		return func(func(scan.Value, transcript.Info) bool) {}
 	}
 	if path.Base(in.File.Path) == historyFile {
@@ -188,10 +202,11 @@ func decode(in *format.Input, root scan.Value) error {
 func (f *folder) read(agent *build.Agent) (delegated bool) {
 	t := &task{Agent: agent, in: f.in, seenIn: f.seenIn, cacheIncluded: f.in.Session.Agent == roo || f.in.Session.Agent == kilo, replies: map[string]bool{}}
 	t.model = f.in.Intern(f.metadata.Get("model_usage").First().Get("model_id"))
+	hasHistory := f.history.First().Exists()
 	for message := range f.screen.Elements() {
 		r := f.in.RecordOf(f.seenIn, message, f.in.Intern(kindOf(message)))
 		r.Time = transcript.FromMillis(message.Get("ts").Int())
-		if f.historyIn == nil {
+		if !hasHistory {
 			t.addSeen(r, message)
 		} else {
 			t.noteSeen(r, message)
@@ -205,6 +220,9 @@ func (f *folder) read(agent *build.Agent) (delegated bool) {
 		if f.in.Stopped() {
 			return false
 		}
+	}
+	if t.timed {
+		t.addFailures(math.MaxInt64)
 	}
 	t.spendRequests(len(t.requests))
 	return t.delegated

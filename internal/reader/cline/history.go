@@ -28,6 +28,8 @@ type task struct {
 	delegated     bool
 
 	requests  []request // from the interface's file, not yet given to a reply
+	failures  []failure // likewise, not yet shown
+	timed     bool      // the history has times, by which those can be placed
 	usageSeen bool
 	seenIn    *source.File
 	seen      []seen           // all of that file
@@ -36,12 +38,14 @@ type task struct {
 	index     int64            // of the message being read
 	replies   map[string]bool  // the ids of the calls that spoke to the user
 
-	reply   *transcript.Item   // these two are for addSeen
+	reply   *transcript.Item   // these three are for addSeen
+	draft   *transcript.Record // of the reply's last part, if that was still being streamed
 	waiting []*transcript.Call // without a result yet
 }
 
 func (t *task) addMessage(r *transcript.Record, message scan.Value) {
 	r.Type, r.Time = transcript.NameOf(message.Get("role").Or(message.Get("type")).Bytes()), transcript.FromMillis(message.Get("ts").Int())
+	t.timed = r.Time != 0
 	if t.index == 1 {
 		t.restoreDropped(r.Time, message.Get("isSummary").Bool())
 	}
@@ -103,6 +107,7 @@ func (t *task) takeRequest(r *transcript.Record) (request, bool) {
 
 func (t *task) addAssistant(r *transcript.Record, message, content scan.Value) {
 	t.waiting = nil
+	t.addFailures(r.Time)
 	spent, found := t.takeRequest(r)
 	if found {
 		r.Time = cmp.Or(r.Time, spent.record.Time)
@@ -165,6 +170,7 @@ type userMessage struct {
 	said, added transcript.Item // drafts
 	answering   *transcript.Call
 	fresh       bool // that call's header had no output after it
+	asked       bool // the message has a place for the user's words, so an image in it is theirs
 }
 
 func (t *task) addUser(r *transcript.Record, content scan.Value) {
@@ -182,7 +188,7 @@ func (t *task) addUser(r *transcript.Record, content scan.Value) {
 			m.said.Parts = anthropic.AppendPart(t.in, m.said.Parts, r, block, transcript.Prose)
 		}
 	}
-	if m.said.Has(transcript.Prose) || len(m.said.Parts) > 0 && !t.Started() {
+	if m.said.Has(transcript.Prose) || len(m.said.Parts) > 0 && (m.asked || !t.Started()) {
 		r.Fate, r.Reason = transcript.Used, 0
 		t.Prompt(transcript.Typed, r).Parts = m.said.Parts
 	} else {
@@ -204,6 +210,10 @@ func (t *task) addNativeResult(m *userMessage, r *transcript.Record, block scan.
 		call = anthropic.Answer(t.in, t.Agent, r, block)
 	}
 	for inner := range anthropic.Blocks(block.Get("content")) {
+		if spoke && anthropic.KindOf(inner) != anthropic.Text {
+			m.said.Parts, m.asked = anthropic.AppendPart(t.in, m.said.Parts, r, inner, transcript.Prose), true
+			continue
+		}
 		text := anthropic.Words(inner)
 		head := text.Head(outcomeSize)
 		if _, from, isResult := resultHeader(head); isResult {
@@ -296,7 +306,7 @@ func (t *task) addTyped(m *userMessage, text scan.Value) bool {
 	first := editor.Element{Start: len(whole)}
 	for _, tag := range typedTags {
 		if e, found := editor.Tagged(whole, tag); found && e.Start < first.Start {
-			first = e
+			first, m.asked = e, true
 		}
 	}
 	if first.To > first.From {
@@ -355,11 +365,26 @@ func skippedTool(text string) (name string, ok bool) {
 // outcomeSize is how much of a result's start tells how the call ended.
 const outcomeSize = 1024
 
+// reportsFailure knows the errors that Roo Code's file tools return as ordinary output.
+// The tools have other names in the interface's file.
+func reportsFailure(tool, head string) bool {
+	if tool != "read_file" && tool != "readFile" {
+		return tool != "use_mcp_tool" && tool != "use_mcp_server" &&
+			hasAnyPrefix(head, "<error_details>", "Unable to apply diff", "Unable to apply all diff parts", "File does not exist at path")
+	}
+	// A call may read several files, and has failed only if it got none.
+	if hasAnyPrefix(head, "<file>", "<files>") {
+		return strings.Contains(head, "</path><error>") && !strings.Contains(head, "<content")
+	}
+	files := strings.Count("\n"+head, "\nFile: ")
+	return strings.HasPrefix(head, "File: ") && strings.Count(head, "\nError: ") >= files
+}
+
 func outcome(tool, head string) (transcript.Status, opt.Int) {
 	switch {
-	case hasAnyPrefix(head, "The user denied", `{"status":"denied"`, "Skipping tool", "Tool ["):
+	case hasAnyPrefix(head, "The user denied", `{"status":"denied"`, "Skipping tool", "Tool [", "Changes were rejected by the user."):
 		return transcript.Denied, opt.Int{}
-	case hasAnyPrefix(head, "The tool execution failed", `{"status":"error"`):
+	case hasAnyPrefix(head, "The tool execution failed", `{"status":"error"`), reportsFailure(tool, head):
 		return transcript.Failed, opt.Int{}
 	case tool != "execute_command":
 		return transcript.Done, opt.Int{}

@@ -71,8 +71,32 @@ func (t *task) noteSeen(r *transcript.Record, message scan.Value) {
 	if spent, _, ok := t.requestOf(r, message); ok {
 		t.requests, t.usageSeen = append(t.requests, spent), true
 	}
+	if text := message.Get("text"); r.Type.String() == "api_req_failed" || isRetry(r, text) {
+		t.failures = append(t.failures, failure{r, text.Text()})
+	}
 	if s := t.in.Session; t.Agent == t.in.Build.Main {
 		s.Created, s.Updated = cmp.Or(s.Created, r.Time), max(s.Updated, r.Time)
+	}
+}
+
+// failure is a request that the provider refused, which leaves nothing in the history.
+type failure struct {
+	record *transcript.Record
+	text   lazy.Text
+}
+
+// isRetry knows Roo Code's countdown after an error. Without an error above it, it is only the user's rate limit.
+func isRetry(r *transcript.Record, text scan.Value) bool {
+	return r.Type.String() == "api_req_retry_delayed" && strings.Contains(text.String(), "\n\n")
+}
+
+// addFailures shows those from before a time, unless restoreDropped has.
+func (t *task) addFailures(before transcript.Time) {
+	for ; len(t.failures) > 0 && t.failures[0].record.Time < before; t.failures = t.failures[1:] {
+		if f := t.failures[0]; f.record.Fate == transcript.Hidden {
+			f.record.Fate, f.record.Reason = transcript.Used, 0
+			t.ModelFailed(f.record, f.text)
+		}
 	}
 }
 
@@ -127,9 +151,17 @@ func (t *task) addSeen(r *transcript.Record, message scan.Value) {
 		t.reply = nil
 		return
 	}
+	if isRetry(r, text) {
+		t.ModelFailed(r, text.Text())
+		return
+	}
 	switch r.Type.String() {
 	case "text":
+		t.dropDraft(text)
 		t.say(r, transcript.Prose, text.Text())
+		if message.Get("partial").Bool() {
+			t.draft = r
+		}
 	case "reasoning":
 		t.say(r, transcript.Reasoning, text.Or(message.Get("reasoning")).Text())
 	case "completion_result":
@@ -141,7 +173,11 @@ func (t *task) addSeen(r *transcript.Record, message scan.Value) {
 			t.say(r, transcript.Prose, text.Text())
 		}
 	case "tool":
-		t.addSeenCall(r, cmp.Or(t.in.Intern(scan.Parse(text.Bytes()).Get("tool")), "tool"), text.Text().AsJSON())
+		if name := t.in.Intern(scan.Parse(text.Bytes()).Get("tool")); name == "finishTask" {
+			r.Hide("asks whether to return to the parent task")
+		} else {
+			t.addSeenCall(r, cmp.Or(name, "tool"), text.Text().AsJSON())
+		}
 	case "command":
 		t.addSeenCall(r, "execute_command", editor.Object("command", strings.TrimSuffix(text.String(), "REQ_APP")))
 	case "use_mcp_server", "use_subagents", "browser_action":
@@ -229,6 +265,18 @@ func (t *task) currentReply(r *transcript.Record) *transcript.Item {
 		t.reply.Step.Calls = opt.IntOf(0) // each model call has a record of its own
 	}
 	return t.reply
+}
+
+// dropDraft takes back a text that a checkpoint broke into, as Roo Code then stores it again whole.
+func (t *task) dropDraft(whole scan.Value) {
+	if t.reply == nil || len(t.reply.Parts) == 0 {
+		return
+	}
+	last := len(t.reply.Parts) - 1
+	if part := t.reply.Parts[last]; t.draft != nil && part.Record == t.draft && t.draft != t.reply.Record && whole.HasPrefix(part.Text.Head(32)) {
+		t.draft.Drop("stored again when it was complete")
+		t.reply.Parts = t.reply.Parts[:last]
+	}
 }
 
 func (t *task) say(r *transcript.Record, kind transcript.PartKind, text lazy.Text) {

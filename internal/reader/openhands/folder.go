@@ -48,6 +48,7 @@ type folder struct {
 	followed  map[string]bool
 	state     scan.Value
 	meta      scan.Value // what an export has in place of the state
+	console   *console   // nil unless the events are the records of the session's own file
 }
 
 func (f *folder) Add(r *transcript.Record, v scan.Value) {
@@ -56,7 +57,18 @@ func (f *folder) Add(r *transcript.Record, v scan.Value) {
 		return
 	}
 	f.Join()
+	if f.ownRecord == nil && f.console == nil {
+		f.console = &console{}
+	}
+	f.siftConsole()
 	f.add(r, v)
+}
+
+func (f *folder) siftConsole() {
+	if f.console != nil {
+		f.console.sift(f.in.Session.Files[0].Records)
+		f.model = f.console.model
+	}
 }
 
 func (f *folder) Join() {
@@ -101,6 +113,7 @@ func (f *folder) Flush() {
 	if f.in.Listing {
 		f.Join()
 	}
+	f.siftConsole()
 	f.returnTo(f.state.Get("leaf_event_id"))
 	f.in.Session.SetFact("Status", transcript.OneLine(f.state.Get("execution_status").Head(256), 60))
 	stored, own := transcript.Spend{WithDelegates: true}, f.state.Get("agent").Get("llm").Get("usage_id").String()

@@ -90,6 +90,14 @@ type thread struct {
 	// unmatched are the turn's model calls that only telemetry has told of so far.
 	unmatched   []*transcript.Item
 	delegations []*transcript.Call
+	command     command
+}
+
+// command is what the user typed, when the next prompt will hold its expansion.
+type command struct {
+	words  transcript.Text
+	record *transcript.Record
+	notice *transcript.Item // stands for it until then
 }
 
 func newThread(in *format.Input, agent *build.Agent) *thread {
@@ -122,6 +130,9 @@ func (t *thread) add(r *transcript.Record, v scan.Value) {
 	default:
 		r.MarkUnknown()
 	}
+	if v.Get("type").Is("assistant") || subtype.Is("rewind") {
+		t.command = command{}
+	}
 	if id := v.Get("uuid").Bytes(); len(id) > 0 {
 		t.marks[maphash.Bytes(seed, id)] = t.Mark()
 	}
@@ -132,6 +143,12 @@ func (t *thread) user(r *transcript.Record, v, parts scan.Value) {
 	var item *transcript.Item
 	if subtype.Exists() && !subtype.Is("mid_turn_user_message") {
 		item, shown = t.Add(transcript.Context, r).Titled("Added by Qwen Code: "+transcript.OneLine(subtype.Head(80), 40)), transcript.Text{}
+	} else if typed := t.command; !subtype.Exists() && !typed.words.Empty() {
+		if typed.notice != nil {
+			t.Withdraw(typed.notice)
+		}
+		item, shown, t.unmatched, t.command = t.Prompt(transcript.Typed, r), typed.words, nil, command{}
+		item.Parts = append(item.Parts, transcript.Part{Kind: transcript.Prose, Record: typed.record, Text: shown})
 	} else {
 		item, t.unmatched = t.Prompt(transcript.Typed, r).With(transcript.Prose, shown), nil
 	}
@@ -231,7 +248,15 @@ func (t *thread) system(r *transcript.Record, subtype string, payload scan.Value
 			r.Hide("what a command showed")
 			return
 		}
-		t.Add(transcript.Notice, r).Titled(cmp.Or(transcript.OneLine(payload.Get("rawCommand").Head(400), 160), "Files were attached"))
+		notice := t.Add(transcript.Notice, r).Titled(cmp.Or(transcript.OneLine(payload.Get("rawCommand").Head(400), 160), "Files were attached"))
+		switch {
+		case payload.Get("sentToModel").Bool():
+			t.command = command{payload.Get("rawCommand").Text(), r, notice}
+		case payload.Get("status").Is("success"):
+			t.command = command{words: payload.Get("userText").Text(), record: r}
+		default:
+			t.command = command{}
+		}
 	default:
 		r.Hide("the program's own state")
 	}

@@ -34,6 +34,10 @@ func TestTraps(t *testing.T) {
 		return `"type":"system","subtype":"ui_telemetry","systemPayload":{"uiEvent":{"event.name":"qwen-code.api_response","prompt_id":"` + promptID + `","input_token_count":9,"output_token_count":4}}`
 	}
 	done := reply(`{"text":"Done"}`)
+	slash := func(members string) string {
+		return `"type":"system","subtype":"slash_command","systemPayload":{"rawCommand":"/tidy src",` + members + `}`
+	}
+	sent, shown := slash(`"phase":"invocation","sentToModel":true`), slash(`"phase":"result"`)
 	formattest.Traps(t, []formattest.Trap{
 		{Name: "it looks like Claude Code's", Files: log(prompt), Shows: `qwen-code id="s" title="Go"`},
 		{Name: "roles mislead", Files: log(prompt, reply(`{"functionCall":{"id":"c","name":"ls"}}`), result), Shows: `total turns=1 tool-calls=1 …ls id="c" done…"one"`},
@@ -43,6 +47,11 @@ func TestTraps(t *testing.T) {
 		{Name: "system records are links of the chain", Shows: "main turns=3 …live turns=2 …turn 1 typed\n…turn 2 typed abandoned…turn 3 typed\n",
 			Files: log(prompt, state, done, state, prompt, done, `"type":"system","subtype":"rewind","parentUuid":"4"`, prompt, done)},
 		{Name: "a fork's copies are inherited", Files: log(prompt+forked, done+forked, prompt, done), Shows: "total turns=1 tool-calls=0 failed=0 model-calls=1 in=9 …inherited"},
+		{Name: "a command's expansion is stored as a prompt", Files: log(sent, shown, prompt, done, prompt), Lacks: "notice",
+			Shows: `title="/tidy src"…total turns=2 …prose #1 "/tidy src"…injected…"Go"…turn 2…prose #5 "Go"`},
+		{Name: "a local command has none", Files: log(slash(`"phase":"invocation","sentToModel":false`), shown, prompt), Shows: `title="Go"…notice…/tidy src`, Lacks: "injected"},
+		{Name: "attached files are stored in the prompt", Shows: `prose #1 "Read @a"…injected…"Go"`,
+			Files: log(`"type":"system","subtype":"at_command","systemPayload":{"status":"success","userText":"Read @a"}`, prompt)},
 		{Name: "a thought comes first", Files: log(prompt, reply(`{"text":"Long","thought":true},{"text":"Short"}`)), Shows: `reasoning #2 "Long"…prose #2 "Short"`},
 	})
 }

@@ -244,7 +244,11 @@ func (t *task) addUserText(m *userMessage, r *transcript.Record, text scan.Value
 		m.answering = nil
 		t.Result(r, "", skipped, transcript.Denied).AddResult(transcript.Output, r, text.Text())
 	case isResult:
-		m.answering, m.fresh = t.answer(r, name), true
+		// Roo Code answers a read that failed twice: with the error, and with its stack.
+		if again := m.answering; again == nil || again.Name != name || !again.Failed() || t.awaits("") || len(t.waiting) > 0 {
+			m.answering = t.answer(r, name)
+		}
+		m.fresh = true
 		if rest != "" {
 			t.addResultText(m, r, text, rest, text.From(len(head)-len(strings.TrimLeft(head[from:], "\n"))))
 		}

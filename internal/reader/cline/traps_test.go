@@ -119,6 +119,9 @@ func TestTraps(t *testing.T) {
 			history(roo, `{"role":"assistant","ts":1772445600004,"content":"Hi"}`),
 			screen(roo, request(1), retry("Rate limiting for 1 seconds..."), retry("429 Busy\n\nRetrying now..."), say("text", "Hi"), retry("500 Down\n\nRetrying now...")))},
 		{Name: "and is shown from that alone", Files: screen(roo, retry("429 Busy\n\nRetrying now...")), Shows: `error…"429 Busy`},
+		{Name: "a failed read is answered twice", Shows: `tool-calls=1 failed=1 …"<file>…"The tool execution failed`, Lacks: "orphan", Files: history(roo, read,
+			`{"role":"user","content":[{"type":"text","text":"[read_file for 'a'] Result:\n<file><path>a</path><error>Gone</error></file>"},`+
+				`{"type":"text","text":"[read_file for 'a'] Result:\nThe tool execution failed"}]}`)},
 		{Name: "the history is still empty", Shows: "total turns=1 ", Files: append(screen(roo, request(1)), roo+"api_conversation_history.json", "[]")},
 		{Name: "a call that was not executed", Shows: "total turns=1 tool-calls=2 …not executed", Files: slices.Concat(
 			history(cline, message("assistant", "<read_file><path>a</path></read_file><read_file><path>b</path></read_file>"),

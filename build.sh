@@ -34,7 +34,7 @@ test_as_wasm() {
 	go build -o .tools/bin/wasmtest ./cmd/wasmtest
 	# The rewrite needs the functions' names, which go test strips by default.
 	step env GOOS=js GOARCH=wasm go test -short -vet=off -ldflags=-s=false -exec "'$PWD/.tools/bin/wasmtest'" \
-		./internal/scan ./internal/vector ./internal/reader/...
+		./internal/scan ./internal/unescape ./internal/vector ./internal/reader/...
 }
 
 # Nothing here uses C, so no C compiler is needed.

@@ -47,13 +47,13 @@ var encodings = map[string]string{
 	"i32": "\x7f", "v128": "\x7b",
 	"block": "\x02\x40", "loop": "\x03\x40", "then": "\x04\x40", "if": "", "br": "\x0c", "br_if": "\x0d", "return": "\x0f", "select": "\x1b",
 	"local.get": "\x20", "local.set": "\x21", "local.tee": "\x22", "global.get": "\x23", "global.set": "\x24",
-	"i32.load": "\x28\x00", "i32.load8_u": "\x2d\x00", "i64.store": "\x37\x00", "i32.store8": "\x3a\x00", "v128.load": "\xfd\x00\x00",
+	"i32.load": "\x28\x00", "i32.load8_u": "\x2d\x00", "i64.store": "\x37\x00", "i32.store8": "\x3a\x00", "v128.load": "\xfd\x00\x00", "v128.store": "\xfd\x0b\x00",
 	"i32.const": "\x41", "i64.const": "\x42", "v128.const": "\xfd\x0c",
 	"i32.eqz": "\x45", "i32.eq": "\x46", "i32.ne": "\x47", "i32.lt_u": "\x49", "i32.ge_u": "\x4f", "i32.ctz": "\x68", "i32.popcnt": "\x69",
 	"i32.add": "\x6a", "i32.sub": "\x6b", "i32.and": "\x71", "i32.or": "\x72", "i32.xor": "\x73", "i32.shl": "\x74", "i32.shr_u": "\x76",
 	"i32.wrap_i64": "\xa7", "i64.extend_i32_u": "\xad",
 	"i8x16.swizzle": "\xfd\x0e", "i8x16.splat": "\xfd\x0f", "i8x16.eq": "\xfd\x23", "i8x16.lt_u": "\xfd\x26", "i8x16.bitmask": "\xfd\x64",
-	"v128.and": "\xfd\x4e", "v128.xor": "\xfd\x51", "v128.any_true": "\xfd\x53", "i16x8.shr_u": "\xfd\x8d\x01",
+	"v128.and": "\xfd\x4e", "v128.xor": "\xfd\x51", "v128.bitselect": "\xfd\x52", "i16x8.splat": "\xfd\x10", "v128.any_true": "\xfd\x53", "i16x8.shr_u": "\xfd\x8d\x01",
 }
 
 // assembler reads one function in the folded text format. A browser validates the result.
@@ -134,7 +134,7 @@ func (a *assembler) immediates(name string) (out []byte) {
 			out = appendSigned(out, number)
 		}
 	}
-	if out == nil && strings.Contains(name, ".load") {
+	if out == nil && (strings.Contains(name, ".load") || strings.Contains(name, ".store")) {
 		return []byte{0} // its offset
 	}
 	return out

@@ -1,5 +1,5 @@
 // Package unescape reads the inside of a JSON string. Every text that is drawn, searched or
-// exported passes through it, and it is three times as fast as jsontext, to which a fuzz test holds it.
+// exported passes through it, and it is several times as fast as jsontext, to which a fuzz test holds it.
 package unescape
 
 import (
@@ -27,6 +27,10 @@ func Append(dst, stored []byte) (_ []byte, ok bool) {
 	start := len(dst)
 	dst = slices.Grow(dst, len(stored))[:start+len(stored)]
 	for from, to := 0, start; ; {
+		if hasVectors && from+block <= len(stored) && stored[from] != '\\' {
+			read, written := copyOrdinary(&dst[to], stored[from:], &kept[0])
+			from, to = from+read, to+written
+		}
 		if from+8 <= len(stored) {
 			word := binary.LittleEndian.Uint64(stored[from:])
 			binary.LittleEndian.PutUint64(dst[to:], word)

@@ -2,6 +2,7 @@ package unescape
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -29,14 +30,27 @@ func agrees(t *testing.T, stored []byte) {
 }
 
 func TestMixturesOfEscapesReadAsTheLibraryReadsThem(t *testing.T) {
-	pieces := []string{`\\`, `\"`, `\n`, `\/`, `\u00e9`, `\uD83D`, `\ude00`, `\u005c`, "u", "n", "plain words", "é", "\xff", "\xe2\x82"}
+	pieces := []string{`\\`, `\"`, `\n`, `\/`, `\t`, `\r`, `\b`, `\f`, "rt/", `\u00e9`, `\uD83D`, `\ude00`, `\u005c`, "u", "n", "plain words", "é", "\xff", "\xe2\x82"}
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
 		var stored []byte
-		for range r.IntN(16) {
+		for range r.IntN(48) {
 			stored = append(stored, pieces[r.IntN(len(pieces))]...)
 		}
 		agrees(t, stored)
+	}
+}
+
+func TestEveryByteAtEveryPlaceOfABlock(t *testing.T) {
+	after := strings.Repeat(`and \"on\"\n`, 8)
+	for at := range 2 * block {
+		before := strings.Repeat("n", at)
+		for c := range byte(utf8.RuneSelf) {
+			got, ok := Append(nil, []byte(before+`\`+string(rune(c))+after))
+			if want := before + string(rune(short[c])) + strings.Repeat("and \"on\"\n", 8); ok != IsShort(c) || ok && string(got) != want || !ok && string(got) != before {
+				t.Fatalf("a backslash and %q at %d give %q, %v", c, at, got, ok)
+			}
+		}
 	}
 }
 

@@ -102,6 +102,7 @@ const (
 type anchorIndex struct {
 	slots  [1 << slotBits]uint8
 	groups [256][]anchor
+	starts *starts
 }
 
 // slot hashes the low three bytes of word. The multiplier's low byte is zero,
@@ -111,8 +112,9 @@ func slot(word uint64) uint32 { return uint32(word) * 0x9E377900 >> (32 - slotBi
 func slotOf(a, b, c byte) uint32 { return slot(uint64(a) | uint64(b)<<8 | uint64(c)<<16 | foldCase) }
 
 var anchors = sync.OnceValue(func() *anchorIndex {
-	index, used := &anchorIndex{}, 0
+	index, used, literals := &anchorIndex{}, 0, []string{`\u`, `\/`}
 	for _, a := range allAnchors() {
+		literals = append(literals, a.literal)
 		group := &index.slots[slotOf(a.literal[0], a.literal[1], a.literal[2])]
 		if *group == 0 {
 			// Slots share groups once those run out, which costs a comparison or two.
@@ -128,20 +130,16 @@ var anchors = sync.OnceValue(func() *anchorIndex {
 			}
 		}
 	}
+	index.starts = newStarts(literals)
 	return index
 })
 
-// next returns the first position from i on where an anchor may begin, or
-// len(text). This loop is nearly all the time that scrubbing takes.
+// next returns the first position from i on where an anchor may begin, or len(text).
 func (x *anchorIndex) next(text []byte, i int) int {
-	for ; i+8 <= len(text); i += 6 {
-		w := binary.LittleEndian.Uint64(text[i:i+8]) | foldCase
-		if x.slots[slot(w)]|x.slots[slot(w>>8)]|x.slots[slot(w>>16)]|
-			x.slots[slot(w>>24)]|x.slots[slot(w>>32)]|x.slots[slot(w>>40)] != 0 {
-			break
-		}
-	}
 	for ; i+3 <= len(text); i++ {
+		if i+8 <= len(text) {
+			i = x.starts.skip(text, i)
+		}
 		if x.slots[slotOf(text[i], text[i+1], text[i+2])] != 0 {
 			return i
 		}

@@ -164,3 +164,16 @@ func TestMarkdownExportsAreNotReadBack(t *testing.T) {
 		}
 	}
 }
+
+func TestALongFirstMessageDoesNotHideTheFormat(t *testing.T) {
+	const reply = `{"role":"assistant","content":[{"type":"tool-call","toolCallId":"c1","toolName":"look","input":{}}]}`
+	for _, size := range []int{100, 20 << 10, 600 << 10, 3 << 20} {
+		long := `{"role":"user","content":"` + strings.Repeat("a", size) + `"},`
+		short := `{"role":"system","content":"Be brief."},`
+		for _, list := range []string{"[" + long + reply + "]", "\ufeff [" + short + long + reply + "]", `{"messages":[` + short + long + reply + "]}"} {
+			if s := formattest.Read(t, "chat.json", list); s.Format != "vercel-ai" || s.Count().Main.ToolCalls != 1 {
+				t.Errorf("%.40q, with %d bytes, is read as %s", list, size, s.Format)
+			}
+		}
+	}
+}

@@ -42,8 +42,9 @@ func (t Table) Recognise(file *source.File) (*Format, error) {
 		values := scan.Sample(head, probeRecords)
 		probe = newProbe(head, values)
 		if f := t.Match(probe); f != nil {
-			if f.Generic && len(head) == size && len(values) == 1 && probe.Root.Kind() == scan.Object && file.Size() <= maxReconsidered {
-				return cmp.Or(t.matchWholeValues(file, head), f), nil
+			// A long prompt may fill the head, and only what follows it tell whose messages these are.
+			if f.Generic && len(head) == size && len(values) == 1 && len(probe.Records) < probeRecords {
+				return cmp.Or(t.reconsider(file, probe), f), nil
 			}
 			return f, nil
 		}
@@ -70,6 +71,17 @@ func (t Table) Recognise(file *source.File) (*Format, error) {
 		return nil, err
 	}
 	return nil, t.unrecognised(file, probe)
+}
+
+// reconsider looks further into a document whose head fits only a Generic format.
+func (t Table) reconsider(file *source.File, short *Probe) (f *Format) {
+	if short.Root.Kind() == scan.Array {
+		// Its first elements are enough, and opening it reports any fault.
+		_ = scan.Within(file, short.Root.Offset(), file.Size(), func(list scan.Value) { f = t.Match(newProbe(short.Head, []scan.Value{list})) })
+	} else if file.Size() <= maxReconsidered {
+		f = t.matchWholeValues(file, short.Head)
+	}
+	return f
 }
 
 // isMarkdown knows an export, whose fenced JSON would pass for a session's records:

@@ -41,6 +41,13 @@ func newWriter(out io.Writer, options ...jsontext.Options) *Writer {
 // Err returns the first error.
 func (w *Writer) Err() error { return w.err }
 
+// Close writes what is still held, and returns the first error. Call it after an error too.
+func (w *Writer) Close() error {
+	w.filler.flush()
+	w.Fail(w.filler.err)
+	return w.err
+}
+
 // Fail stops the writing, unless err is nil.
 func (w *Writer) Fail(err error) {
 	if w.err == nil {
@@ -112,8 +119,10 @@ func (w *Writer) Text(t lazy.Text) {
 		content := jsontext.Value(t.Append(nil))
 		_ = content.Format(lenient...) // what is not JSON after all stays as it is
 		w.String(string(content))
-	case t.Size() > maxHeld && w.encoder.StackDepth() > 0:
-		w.longText(t)
+	case t.Size() >= leastGap && w.encoder.StackDepth() > 0:
+		w.filler.next = t
+		w.String("")
+		w.filler.noteGap(w.encoder.OutputOffset())
 	default:
 		w.text = t.Append(w.text[:0])
 		w.String(unsafe.String(unsafe.SliceData(w.text), len(w.text))) // the encoder keeps no string

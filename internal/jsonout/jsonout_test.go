@@ -2,8 +2,12 @@ package jsonout
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"math/rand/v2"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/rundown/rundown/renderer/lazy"
@@ -23,8 +27,8 @@ func TestALongTextIsWrittenAsAStringIs(t *testing.T) {
 					text(w)
 					w.Object(func() { text(w.Key("text")) })
 				})
-				if w.Err() != nil {
-					t.Fatal(w.Err())
+				if err := w.Close(); err != nil {
+					t.Fatal(err)
 				}
 				return out.String()
 			}
@@ -35,6 +39,31 @@ func TestALongTextIsWrittenAsAStringIs(t *testing.T) {
 	}
 }
 
+func TestManyTextsKeepTheirPlacesAndAreReadWhenAsked(t *testing.T) {
+	var got, want strings.Builder
+	var read atomic.Int64
+	texts, strs := Indented(&got), Indented(&want)
+	all := func(w *Writer, write func(text string)) {
+		r := rand.New(rand.NewPCG(1, 2))
+		w.Array(func() {
+			for i := range 3000 {
+				write(strings.Repeat(fmt.Sprintf("%d \"é\"\n", i), 1+r.IntN(1<<r.IntN(12))))
+			}
+			if w.ReadTexts(); w == texts && read.Load() != 3000 {
+				t.Errorf("only %d texts have been read", read.Load())
+			}
+		})
+	}
+	all(strs, strs.String)
+	all(texts, func(text string) {
+		once := sync.OnceFunc(func() { read.Add(1) })
+		texts.Text(lazy.Func(len(text), func() lazy.Text { once(); return lazy.Literal(text) }))
+	})
+	if err := errors.Join(texts.Close(), strs.Close()); err != nil || got.String() != want.String() {
+		t.Errorf("%d bytes for %d, with %v", got.Len(), want.Len(), err)
+	}
+}
+
 func TestAFailedWriteKeepsItsCause(t *testing.T) {
 	reader, closed := io.Pipe()
 	_ = reader.Close()
@@ -42,7 +71,7 @@ func TestAFailedWriteKeepsItsCause(t *testing.T) {
 	w.Object(func() {
 		w.Key("rows").Value(ValueOf(lazy.Literal("[" + strings.Repeat("1,", 10_000) + "1]").AsJSON()))
 	})
-	if !errors.Is(w.Err(), io.ErrClosedPipe) {
-		t.Error(w.Err())
+	if err := w.Close(); !errors.Is(err, io.ErrClosedPipe) {
+		t.Error(err)
 	}
 }

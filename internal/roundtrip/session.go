@@ -70,6 +70,7 @@ func PutClosing(w *jsonout.Writer, s *transcript.Session, secrets func() int) {
 	w.PutStrings("omitted", s.Omitted)
 	w.Key("scrubbed").Bool(s.Scrubbed)
 	if secrets != nil {
+		w.ReadTexts()
 		w.Key("secrets_replaced").Int(secrets())
 	}
 }

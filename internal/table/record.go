@@ -99,7 +99,7 @@ func writeJSON(out io.Writer, rows iter.Seq[Record], total Record) error {
 		})
 		writeValue(w.Key("total"), total)
 	})
-	return cmp.Or(w.Err(), buffered.Flush())
+	return cmp.Or(w.Close(), buffered.Flush())
 }
 
 // writeCSV takes its headings from model, so that there are some when there are no rows.

@@ -58,7 +58,7 @@ func write(out io.Writer, s *transcript.Session, o export.Options) error {
 	}
 	w := &writer{Writer: jsonout.Indented(out), session: s, options: o, handles: roundtrip.Handles{}, assets: map[string]bool{}}
 	w.document(child{s.Main, w.handles.Take(s.ID)})
-	return w.Err()
+	return w.Close()
 }
 
 func (w *writer) document(c child) {
@@ -199,6 +199,7 @@ func (w *writer) closing(figures transcript.Figures) {
 		notes = append(notes, warning.message)
 	}
 	if w.options.Secrets != nil {
+		w.ReadTexts()
 		notes = append(notes, phrase.Count(w.options.Secrets(), "secret")+" replaced.")
 	}
 	w.PutString("notes", strings.Join(notes, "\n"))

@@ -38,7 +38,7 @@ func writeEvents(out io.Writer, s *transcript.Session, o export.Options) error {
 	w.emit(root, end, "system", "rundown.exported", func() {
 		w.Key(roundtrip.Key).Object(func() { roundtrip.PutClosing(w.Writer, s, o.Secrets) })
 	})
-	return w.Err()
+	return w.Close()
 }
 
 // abandoned is a run of turns that no context.rewound has named yet.

@@ -38,7 +38,7 @@ func writeReplay(out io.Writer, s *transcript.Session, o export.Options) error {
 			roundtrip.PutClosing(w.Writer, s, o.Secrets)
 		})
 	})
-	return w.Err()
+	return w.Close()
 }
 
 // turn writes what the model would be sent again: notices and the system prompt

@@ -22,6 +22,8 @@ type conversation struct {
 	step *transcript.Item // the latest model call, until something answers it
 	flat bool             // it is made of Responses items, so more may join it
 
+	written *transcript.Call // the one in the latest reply's text, which the user's next message may answer
+
 	hasSystem     bool // a request's own has been read
 	flagsFailures bool // a result has been seen in a shape that could flag one
 	unread
@@ -153,10 +155,16 @@ func (c *conversation) addAssistant(r *transcript.Record, message scan.Value) {
 	step := c.openStep(r, c.flat)
 	before := len(step.Parts)
 	c.flat = c.flat || message.Has("phase") || content.First().Get("type").Is("output_text")
-	if content.Kind() != scan.Array {
+	c.written = nil
+	switch {
+	case c.addWrittenCall(step, r, message):
+	case content.Kind() != scan.Array:
 		openai.AddReply(c.in, c.agent, step, r, message)
-	} else {
+	default:
 		c.addBlocks(step, r, message)
+	}
+	if extra := message.Get("additional_kwargs"); extra.Exists() && !step.Has(transcript.ToolCall) { // where LangChain keeps the provider's
+		openai.AddChatCalls(c.in, c.agent, step, r, extra)
 	}
 	if calls := message.Get("tool_calls"); calls.HasPrefix("[{") { // as a table's cell holds them
 		step.Parts = append(step.Parts, transcript.Part{Kind: transcript.Output, Record: r, Text: calls.Text().AsJSON()})
@@ -214,20 +222,31 @@ func (c *conversation) addUser(r *transcript.Record, message scan.Value) {
 			parts = c.appendBlock(parts, r, block)
 		}
 	}
+	content := message.Get("content")
+	text := content.First().Get("text").Or(content)
+	isOutput := c.agent.Started() && harness.IsOutput(text.Head(64))
 	switch {
 	case hasResults && len(parts) == 0:
 	case message.Get("injected").Bool():
 		c.agent.Add(transcript.Context, r).Titled("Injected message").Parts = parts
+	case isOutput && c.written != nil:
+		build.Answer(c.written, r, transcript.Done)
+		c.written.Result = asOutput(parts)
+	case isOutput:
+		c.agent.Add(transcript.Context, r).Titled(harness.OutputLabel).Parts = asOutput(parts)
 	default:
-		start, content := transcript.Typed, message.Get("content")
-		text := content.First().Get("text").Or(content)
-		if harness.IsOutput(text.Head(64)) {
-			start = transcript.Automatic
-		}
-		prompt := c.agent.Prompt(start, r)
-		prompt.Parts = parts
-		harness.FoldTemplate(prompt, text)
+		harness.AddPrompt(c.agent, r, parts, content)
 	}
+	c.written = nil
+}
+
+func asOutput(parts []transcript.Part) []transcript.Part {
+	for i := range parts {
+		if parts[i].Kind == transcript.Prose {
+			parts[i].Kind = transcript.Output
+		}
+	}
+	return parts
 }
 
 func (c *conversation) addResult(r *transcript.Record, message scan.Value) {

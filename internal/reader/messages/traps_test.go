@@ -74,6 +74,7 @@ func TestContainersAndTraps(t *testing.T) {
 		{"encrypted reasoning", `[{"type":"reasoning","summary":[],"encrypted_content":"x"},` + answer + "]", "think: a"},
 		{"unpaired result", "[" + ask + "," + result("9", "r") + "]", "q orphan:=r"},
 		{"a tool's own array", "[" + calling("1", `""`) + `,{"role":"tool","tool_call_id":"1","content":[1,2]}]`, "f=[1,2]"},
+		{"LangChain's place for calls", `[{"role":"assistant","content":"","additional_kwargs":` + calling("1", `"{}"`) + "}," + result("1", "r") + "]", "f{}=r"},
 		{"remote image", `[{"role":"user","content":[{"type":"image_url","image_url":{"url":"https://example.com/a"}}]}]`, "link:https://example.com/a"},
 	} {
 		t.Run(c[0], func(t *testing.T) { formattest.Same(t, "story", c[2], story(formattest.Read(t, "file", c[1]))) })
@@ -142,7 +143,9 @@ func TestWhatWasNotUnderstoodIsSaid(t *testing.T) {
 func TestAHarnessDoesNotSpeakAsTheUser(t *testing.T) {
 	says := func(text string) string { return `[{"role":"user","content":"` + text + `"},` + answer + "]" }
 	formattest.Cases(t, []formattest.Case{
-		{Name: "a terminal", File: "[" + pair + `,{"role":"user","content":"New Terminal Output:\n$ ls"}]`, Shows: []string{"turn 2 automatic", `injected #3 label="Output that the harness passed on"`}},
+		{Name: "a terminal", File: "[" + pair + `,{"role":"user","content":"New Terminal Output:\n$ ls"}]`, Shows: []string{"turns=1", `context #3 label="Output that the harness passed on"`}},
+		{Name: "an example before the task", Shows: []string{`title="Sort it"`}, File: says(`Here's a running example of how to perform a task with the provided tools.\n` +
+			`--------------------- NEW TASK DESCRIPTION ---------------------\nSort it\n--------------------- END OF NEW TASK DESCRIPTION ---------------------`)},
 		{Name: "a person's remark", File: says("Observation: it is slow"), Lacks: []string{"injected"}},
 		{Name: "an issue", Shows: []string{`title="Slow start"`},
 			File: says(`Please fix the following issue for the repository in /w.\n\n# Problem Statement\nSlow start\n\nIMPORTANT: You should ONLY work here.`)},
@@ -153,4 +156,18 @@ func TestAHarnessDoesNotSpeakAsTheUser(t *testing.T) {
 func TestUnreadUsageIsNotCalledUnreported(t *testing.T) {
 	total := formattest.Read(t, "file", `{"messages":[`+pair+`],"meter":{"tokensIn":4}}`).Count().Total
 	formattest.Same(t, "figures", "tokens not read, cost not read", phrase.Tokens(total)+", "+phrase.Cost(total))
+}
+
+func TestCallsWrittenAsText(t *testing.T) {
+	const ls = `<function=bash>\n<parameter=command>ls \"é\"</parameter>\n`
+	for _, c := range [][4]string{
+		{"with its output", `Look\n\n` + ls + "</function>", `OBSERVATION:\nr`, `>q Look bash{"command":"ls \"é\""}=OBSERVATION:` + "\nr"},
+		{"after thinking, and cut by a stop word", `<think>\nt\n</think>\n` + ls, "EXECUTION RESULT of [bash]:", `>q think:t bash{"command":"ls \"é\""}=EXECUTION RESULT of [bash]:`},
+		{"values on their own lines", `<function=f>\n<parameter=a>\n x\n</parameter>\n<parameter=b></parameter>\n</function>\n`, "Thanks", `>q f{"a":" x","b":""}? >Thanks`},
+		{"a mention", `Write <function=f>\n</function>`, "Thanks", ">q Write <function=f>\n</function> >Thanks"},
+		{"words follow", `<function=f>\n</function>\nSo.`, "Thanks", ">q <function=f>\n</function>\nSo. >Thanks"},
+	} {
+		s := formattest.Read(t, "file", "["+ask+`,{"role":"assistant","content":"`+c[1]+`"},{"role":"user","content":"`+c[2]+`"}]`)
+		formattest.Same(t, c[0], c[3], formattest.Story(s.Session))
+	}
 }

@@ -24,13 +24,15 @@ var templates = []template{
 	{"<uploaded_files>", "<issue_description>", "</issue_description>"}, // OpenHands
 	{"We're currently solving the following issue", "\nISSUE:\n", "\n\nINSTRUCTIONS:"},
 	{"We're currently solving the following CTF", "CTF challenge. ", "\n\nINSTRUCTIONS:"},
-	{"Please fix the following issue for the repository", "# Problem Statement\n", "\nIMPORTANT: You should ONLY"}, // OpenHands' resolver
+	{"Please fix the following issue for the repository", "# Problem Statement\n", "\nIMPORTANT: You should ONLY"},                                     // OpenHands' resolver
+	{"Here's a running example of how to perform a task", "- NEW TASK DESCRIPTION ---------------------\n", "\n--------------------- END OF NEW TASK"}, // OpenHands, to a model without tools
 }
 
 // outputs open a command's output, where a harness that has no tool messages sends it in the user's name.
 var outputs = []string{
 	"New Terminal Output:\n", "Current Terminal Screen:\n", "Current terminal state:\n", "Previous response had parsing errors:", // Terminus
 	"Previous response had warnings:", "OBSERVATION:\n", "Observation:\n", "EXECUTION RESULT of [", "<returncode>",
+	"Your command ran successfully and did not produce any output.", // SWE-agent
 }
 
 // IsOutput knows such a message by its first 64 bytes.

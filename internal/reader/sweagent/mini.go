@@ -19,7 +19,11 @@ func isMini(root scan.Value) bool {
 		info.Has("exit_status") && info.Get("model_stats").Has("instance_cost") && root.Has("messages")
 }
 
-func isOutput(message scan.Value) bool { return wordsOf(message).HasPrefix("<returncode>") }
+// isOutput knows a command's output. The first versions start it with the process's arguments.
+func isOutput(message scan.Value) bool {
+	words := wordsOf(message)
+	return words.HasPrefix("<returncode>") || words.HasPrefix("<args>\n") && bytes.Contains(words.Bytes(), []byte("</args>\n<returncode>"))
+}
 
 func wordsOf(message scan.Value) scan.Value {
 	content := message.Get("content").Or(message.Get("output"))
@@ -194,7 +198,7 @@ func (m *mini) result(r *transcript.Record, v scan.Value) {
 	output := words.Text()
 	if isOutput(v) {
 		code, rest, _ := bytes.Cut(words.Bytes(), []byte("</returncode>"))
-		call.ExitCode = scan.Parse(code[len("<returncode>"):]).Int()
+		call.ExitCode = scan.Parse(code[bytes.LastIndexByte(code, '>')+1:]).Int()
 		if inside, plain := bytes.CutPrefix(rest, []byte("\n<output>\n")); plain && bytes.HasSuffix(inside, []byte("</output>")) {
 			from := len(code) + len("</returncode>\n<output>\n")
 			output = words.Slice(from, from+len(inside)-len("</output>"))

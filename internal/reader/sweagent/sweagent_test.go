@@ -87,6 +87,8 @@ func TestMiniTraps(t *testing.T) {
 		{Name: "output is no prompt", Shows: shows("turns=1 tool-calls=20 failed=20", `bash failed exit=2 "ls"`, `"one"`),
 			File: mini(submitted, strings.Repeat(ls+","+output+",", 19)+ls, output)},
 		{Name: "a bare list", Shows: shows("mini-swe-agent id=", "turns=1 tool-calls=1"), Lacks: shows("outcome"), File: strings.ReplaceAll(`[`+task+`,`+ls+`,`+output+`]`, "'''", "```")},
+		{Name: "the first versions", Shows: shows("mini-swe-agent id=", "turns=1 tool-calls=1", `bash failed exit=2 "ls"`), File: strings.ReplaceAll(`[`+task+`,`+ls+
+			`,{"role":"user","content":"<args>\n['bash', '-c', 'ls']\n</args>\n<returncode>\n2\n</returncode>\n<stdout>\none\n</stdout>"}]`, "'''", "```")},
 		{Name: "two blocks", Shows: shows("turns=1 tool-calls=0 failed=0 model-calls=1 in=7", "harness prompted"), File: mini(submitted,
 			`{"role":"assistant","content":"'''bash\na\n'''\n'''bash\nb\n'''","extra":{"response":{`+usage+`}}}`, `{"role":"user","content":"One only"}`)},
 		{Name: "a command stored three times", Shows: shows("tool-calls=1 ", `output #3 "raw"`), File: mini(submitted,

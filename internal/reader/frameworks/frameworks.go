@@ -71,6 +71,9 @@ func (l library) isList(v scan.Value) bool {
 // listKeys are those under which one conversation keeps its messages, the fullest first.
 var listKeys = []string{"steps", "values", "channel_values", "messages"}
 
+// chatKeys are those under which a store's chat keeps them.
+var chatKeys = []string{"messages", "uiMessages"}
+
 // listIn returns the messages that v is or holds.
 func (l library) listIn(v scan.Value, depth int) scan.Value {
 	const maxDepth = 3
@@ -109,7 +112,7 @@ func (l library) chatsIn(root scan.Value) scan.Value {
 		}
 		tries := 20 // the first chats may be empty
 		for chat := range member.Elements() {
-			messages := chat.Get("messages")
+			messages := sdk.Any(chat, chatKeys...)
 			if l.isList(messages) {
 				return member
 			}
@@ -144,7 +147,7 @@ func threadID(v scan.Value) string {
 }
 
 func chatID(v scan.Value) string {
-	if v.Pending() || !v.Has("messages") {
+	if v.Pending() || !sdk.Any(v, chatKeys...).Exists() {
 		return ""
 	}
 	return v.Get("id").Label()

@@ -126,6 +126,7 @@ func TestAStoreOfChatsGivesEach(t *testing.T) {
 	a, b := `{"id":"a","messages":`+says("one")+"}", `{"id":"b","messages":`+says("two")+"}"
 	for _, store := range []string{
 		`{"version":1,"chats":[{"id":"empty","messages":[]},` + a + "," + b + `],"memories":[]}`,
+		`{"sessions":[` + strings.ReplaceAll(a+","+b, "messages", "uiMessages") + "]}",
 		`{"x":` + a + `,"y":` + b + "}",
 		`{"x":` + says("one") + `,"y":` + says("two") + "}",
 	} {

@@ -1,4 +1,4 @@
-// Reads Blobs on a thread of its own: slicing waits for the browser, and receiving is a copy.
+// Reads and makes Blobs on a thread of its own: slicing waits for the browser, and the rest is copying.
 
 /** On file://, WebKit lets no worker read a Blob, even its own. The page's thread then serves the reads. */
 export function canReadBlobs(): Promise<boolean> {
@@ -8,9 +8,10 @@ export function canReadBlobs(): Promise<boolean> {
   );
 }
 
-/** Answers each request with the bytes of each of its groups, in the order that they come. */
+/** Answers bytes with a Blob of them, and groups with the bytes of each, in the order that they come. */
 export function serveReads(port: MessagePort): void {
-  port.onmessage = ({ data: groups }: MessageEvent<(ReadGroup & { id: number })[]>) => {
+  port.onmessage = ({ data: groups }: MessageEvent<(ReadGroup & { id: number })[] | Bytes>) => {
+    if (!Array.isArray(groups)) return port.postMessage(new Blob([groups]));
     readGroups(groups).forEach(async (reading, index) => {
       const bytes = await reading;
       port.postMessage({ id: groups[index]?.id, bytes }, bytes ? [bytes.buffer] : []);
@@ -55,15 +56,24 @@ async function readBlob(blob: Blob): Promise<Bytes> {
 /** The other end of `serveReads`. Until it is connected, it reads on its own thread. */
 export class Reader {
   private waiting = new Map<number, (bytes?: Bytes) => void>();
+  private awaitingBlobs: ((blob: Blob) => void)[] = [];
   private lastId = 0;
   private port: MessagePort | undefined;
 
   connect(port: MessagePort): void {
     this.port = port;
-    port.onmessage = ({ data }: MessageEvent<{ id: number; bytes?: Bytes }>) => {
+    port.onmessage = ({ data }: MessageEvent<{ id: number; bytes?: Bytes } | Blob>) => {
+      if (data instanceof Blob) return this.awaitingBlobs.shift()?.(data);
       this.waiting.get(data.id)?.(data.bytes);
       this.waiting.delete(data.id);
     };
+  }
+
+  /** Takes the bytes away. */
+  async blobOf(bytes: Bytes): Promise<Blob> {
+    if (!this.port) return new Blob([bytes]);
+    this.port.postMessage(bytes, [bytes.buffer]);
+    return new Promise((resolve) => this.awaitingBlobs.push(resolve));
   }
 
   /** Resolves with the bytes of each group, or with nothing if one of its pieces cannot be read. */

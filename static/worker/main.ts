@@ -58,10 +58,11 @@ const rundownWorker = {
     return new Promise((resolve, reject) => shellWaiters.push({ resolve, reject }));
   },
   newDownload() {
-    const parts: Blob[] = [];
+    const parts: Promise<Blob>[] = [];
     return {
-      write: (length: number) => void parts.push(new Blob([store.transfer.subarray(0, length)])),
-      save: (name: string, type: string) => post({ type: "download", name, blob: new Blob(parts, { type }) }),
+      write: (length: number) => void parts.push(reader.blobOf(store.transfer.slice(0, length))),
+      save: async (name: string, type: string) =>
+        post({ type: "download", name, blob: new Blob(await Promise.all(parts), { type }) }),
     };
   },
 };

@@ -93,19 +93,19 @@ func (l *log) addDetail(call *transcript.Call, detail scan.Value) {
 
 // unifiedDiff prints stored hunks, which unlike the arguments have line numbers and context.
 func unifiedDiff(file, hunks lazy.Text) lazy.Text {
-	return lazy.Func(hunks.Size(), func() lazy.Text {
+	return scan.Derived(hunks, hunks.Size(), func(diff []byte, hunks scan.Value) []byte {
 		name := transcript.OneLine(file.String(), 4096)
-		var diff strings.Builder
-		diff.Grow(hunks.Size() + 2*len(name))
-		fmt.Fprintf(&diff, "--- %s\n+++ %s\n", name, name)
-		for hunk := range scan.ParseText(hunks).Elements() {
+		diff = fmt.Appendf(diff, "--- %s\n+++ %s\n", name, name)
+		for hunk := range hunks.Elements() {
 			figure := func(name string) int64 { return hunk.Get(name).Int().OrZero() }
-			fmt.Fprintf(&diff, "@@ -%d,%d +%d,%d @@\n", figure("oldStart"), figure("oldLines"), figure("newStart"), figure("newLines"))
+			diff = fmt.Appendf(diff, "@@ -%d,%d +%d,%d @@\n", figure("oldStart"), figure("oldLines"), figure("newStart"), figure("newLines"))
 			for line := range hunk.Get("lines").Elements() {
-				diff.Write(line.Bytes())
-				diff.WriteByte('\n')
+				if line.Kind() == scan.String {
+					diff = line.AppendTo(diff)
+				}
+				diff = append(diff, '\n')
 			}
 		}
-		return lazy.Literal(diff.String())
+		return diff
 	})
 }

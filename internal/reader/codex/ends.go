@@ -1,8 +1,10 @@
 package codex
 
 import (
+	"bytes"
 	"cmp"
-	"strconv"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rundown/rundown/internal/reader/internal/openai"
@@ -87,46 +89,54 @@ func patchOf(changes scan.Value) lazy.Text {
 	for _, change := range changes.Members() {
 		if change.Has("unified_diff") || change.Get("type").Is("delete") && change.Has("content") {
 			stored := changes.JSON()
-			return lazy.Func(stored.Size(), func() lazy.Text { return lazy.Literal(unifiedDiff(scan.ParseText(stored))) })
+			return scan.Derived(stored, stored.Size(), appendDiff)
 		}
 	}
 	return lazy.Text{}
 }
 
-func unifiedDiff(changes scan.Value) string {
-	var diff strings.Builder
+func appendDiff(diff []byte, changes scan.Value) []byte {
 	for key, change := range changes.Members() {
-		from, hunks := string(key), change.Get("unified_diff").String()
+		from, kind := strings.ToValidUTF8(string(key), "\ufffd"), change.Get("type")
 		to := cmp.Or(change.Get("move_path").String(), from)
-		switch content := change.Get("content").String(); change.Get("type").String() {
-		case "add":
-			from, hunks = "/dev/null", wholeFile("+", content)
-		case "delete":
-			to, hunks = "/dev/null", wholeFile("-", content)
+		switch {
+		case kind.Is("add"):
+			diff = appendWholeFile(fmt.Appendf(diff, "--- /dev/null\n+++ %s\n", to), '+', change.Get("content").Bytes())
+		case kind.Is("delete"):
+			diff = appendWholeFile(fmt.Appendf(diff, "--- %s\n+++ /dev/null\n", from), '-', change.Get("content").Bytes())
+		default:
+			diff = appendHunks(fmt.Appendf(diff, "--- %s\n+++ %s\n", from, to), change.Get("unified_diff"))
 		}
-		if _, rest, found := strings.Cut(hunks, "\n@@"); found && strings.HasPrefix(hunks, "--- ") {
-			hunks = "@@" + rest
-		}
-		diff.WriteString("--- " + from + "\n+++ " + to + "\n" + hunks)
-		if hunks != "" && !strings.HasSuffix(hunks, "\n") {
-			diff.WriteByte('\n')
+		if diff[len(diff)-1] != '\n' {
+			diff = append(diff, '\n')
 		}
 	}
-	return diff.String()
+	return diff
 }
 
-func wholeFile(sign, content string) string {
-	var lines strings.Builder
-	count := 0
-	for line := range strings.Lines(content) {
-		lines.WriteString(sign + line)
-		count++
+// appendHunks leaves out any header that they came with.
+func appendHunks(diff []byte, hunks scan.Value) []byte {
+	if hunks.Kind() != scan.String {
+		return diff
 	}
-	switch {
-	case count == 0:
-		return ""
-	case sign == "+":
-		return "@@ -0,0 +1," + strconv.Itoa(count) + " @@\n" + lines.String()
+	start := len(diff)
+	diff = hunks.AppendTo(diff)
+	if bytes.HasPrefix(diff[start:], []byte("--- ")) {
+		return slices.Delete(diff, start, start+bytes.Index(diff[start:], []byte("\n@@"))+1)
 	}
-	return "@@ -1," + strconv.Itoa(count) + " +0,0 @@\n" + lines.String()
+	return diff
+}
+
+func appendWholeFile(diff []byte, sign byte, content []byte) []byte {
+	switch count := bytes.Count(bytes.TrimSuffix(content, []byte("\n")), []byte("\n")) + 1; {
+	case len(content) == 0:
+	case sign == '+':
+		diff = fmt.Appendf(diff, "@@ -0,0 +1,%d @@\n", count)
+	default:
+		diff = fmt.Appendf(diff, "@@ -1,%d +0,0 @@\n", count)
+	}
+	for line := range bytes.Lines(content) {
+		diff = append(append(diff, sign), line...)
+	}
+	return diff
 }

@@ -85,14 +85,35 @@ func (e *exchange) readMessages(isWrapper bool) {
 		e.readRawRequest(isWrapper)
 	}
 	if len(e.replies) == 0 {
-		raw := e.get("output.value", "final_result")
-		if text := sdk.Any(structured(raw), "output", "raw"); text.Kind() == scan.String {
-			raw = text
+		e.readRawReply()
+	}
+}
+
+// readRawReply is for a span that has only what the provider or the function returned.
+func (e *exchange) readRawReply() {
+	if content := structured(e.get(adkResponse)).Get("content"); content.Exists() {
+		e.replies = []scan.Value{content}
+		return
+	}
+	raw := e.get("output.value", "final_result", "gen_ai.completion")
+	if text := sdk.Any(structured(raw), "output", "raw"); text.Kind() == scan.String {
+		raw = text
+	}
+	parsed := structured(raw)
+	switch message := parsed.Get("choices").First().Get("message"); {
+	case parsed.Get("object").Is("response"): // of the Responses API
+		for item := range parsed.Get("output").Elements() {
+			if item.Has("role") {
+				e.replies = append(e.replies, item)
+			} else {
+				e.replies = append(e.replies, object("role", `"assistant"`, "content", string(item.JSON().Append([]byte("[")))+"]"))
+			}
 		}
-		e.replies = list(structured(raw).Get("choices").First().Get("message"))
-		if len(e.replies) == 0 && raw.Kind() == scan.String && !raw.Is(redacted) {
-			e.replies = []scan.Value{raw}
-		}
+	case message.Exists():
+		e.replies = []scan.Value{message}
+	}
+	if len(e.replies) == 0 && raw.Kind() == scan.String && !raw.Is(redacted) {
+		e.replies = []scan.Value{raw}
 	}
 }
 
@@ -108,6 +129,11 @@ func (e *exchange) messages(flat, otherFlat string, keys ...string) []scan.Value
 
 // readRawRequest is for a span that has only the arguments it was called with.
 func (e *exchange) readRawRequest(isWrapper bool) {
+	if request := structured(e.get(adkRequest)); request.Has("contents") {
+		e.system = e.system.Or(sdk.Any(request.Get("config"), "system_instruction", "systemInstruction"))
+		e.request = slices.Collect(request.Get("contents").Elements())
+		return
+	}
 	raw := e.get("ai.prompt", "pydantic_ai.all_messages", "input.value", "llm.prompts.0.prompt.text", "gen_ai.prompt")
 	parsed := structured(raw)
 	e.system = e.system.Or(parsed.Get("system"))
@@ -146,8 +172,14 @@ func (e *exchange) addMessage(name string, body scan.Value) {
 	if role == "choice" {
 		role, to = "assistant", &e.replies
 	}
-	*to = append(*to, object("role", string(sdk.AppendString(nil, role)), "content", inner.Get("content"), "tool_calls", inner.Get("tool_calls"),
-		"tool_call_id", inner.Get("id"), "finish_reason", body.Get("finish_reason")))
+	switch content := inner.Get("content"); {
+	case content.Is("<elided>"): // Google's ADK logs each message, also when told to leave out its content
+	case content.Has("parts") && content.Has("role"): // and logs the model's earlier ones as the user's
+		*to = append(*to, content)
+	default:
+		*to = append(*to, object("role", string(sdk.AppendString(nil, role)), "content", content, "tool_calls", inner.Get("tool_calls"),
+			"tool_call_id", inner.Get("id"), "finish_reason", body.Get("finish_reason")))
+	}
 }
 
 // object makes a JSON object of names and values, each a scan.Value or JSON in a string.
@@ -228,7 +260,11 @@ func (e *exchange) usage() transcript.Usage {
 			openInference+"prompt_details.cache_write", vercel+"inputTokenDetails.cacheWriteTokens").Int(),
 		Reasoning: e.get(genAI+"reasoning.output_tokens", genAI+"details.reasoning_tokens", openInference+"completion_details.reasoning",
 			vercel+"outputTokenDetails.reasoningTokens", vercel+"reasoningTokens").Int(),
-		Cost: e.get("llm.cost.total").Float(),
+		Cost: e.get("llm.cost.total", "operation.cost").Float(),
+	}
+	if own := e.get("langsmith.usage_metadata"); own.Exists() { // only this has the details
+		details := sdk.Usage(structured(own))
+		u.CacheRead, u.CacheWrite, u.Reasoning = u.CacheRead.Or(details.CacheRead), u.CacheWrite.Or(details.CacheWrite), u.Reasoning.Or(details.Reasoning)
 	}
 	// Input that is less than its cached part is a provider's own figure, which leaves that out.
 	if cached := u.CacheRead.Plus(u.CacheWrite); u.Input.Known() && cached.OrZero() > u.Input.OrZero() {

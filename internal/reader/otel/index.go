@@ -149,8 +149,12 @@ func (x *index) add(v scan.Value, isLog bool) {
 	switch {
 	case isLog:
 		s.kind = logged
+	case s.toolName == "(merged tools)": // Google's ADK adds it to the spans of parallel calls
+		s.kind = structure
 	case s.kind == structure && s.hasModel && s.hasUsage: // its library names the operation in its own way, or not at all
 		s.kind = model
+	case s.kind == structure && s.toolName != "" && s.callID != "": // as Pydantic AI and Koog name none
+		s.kind = tool
 	}
 	x.spans = append(x.spans, s)
 }
@@ -181,10 +185,15 @@ func (x *index) note(s *span, key []byte, pair scan.Value) {
 		s.callID = untyped(pair.Get("value")).Label()
 	case "gen_ai.request.model", "llm.model_name":
 		s.hasModel = true
+	case adkRequest: // a tool's span has an empty one
+		if !untyped(pair.Get("value")).Is("{}") {
+			s.kind, s.hasContent = max(s.kind, model), true
+		}
 	case "event.name":
 		s.name = text()
 	case "gen_ai.input.messages", "gen_ai.output.messages", "ai.prompt.messages", "ai.prompt", "ai.response.text", "pydantic_ai.all_messages",
-		"events", "input.value", "llm.input_messages.0.message.role", "llm.output_messages.0.message.role", "gen_ai.prompt.0.content", "gen_ai.completion.0.role":
+		"events", "input.value", "llm.input_messages.0.message.role", "llm.output_messages.0.message.role", "gen_ai.prompt.0.content", "gen_ai.completion.0.role",
+		"gen_ai.completion":
 		s.hasContent = s.hasContent || !untyped(pair.Get("value")).Is(redacted)
 	case "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "gen_ai.aggregated_usage.output_tokens", "llm.token_count.completion",
 		"ai.usage.outputTokens", "ai.usage.completionTokens":
@@ -193,6 +202,9 @@ func (x *index) note(s *span, key []byte, pair scan.Value) {
 }
 
 const redacted = "__REDACTED__"
+
+// Google's ADK keeps a model call in the shape of the Gemini API.
+const adkRequest, adkResponse = "gcp.vertex.agent.llm_request", "gcp.vertex.agent.llm_response"
 
 func kindOf(operation string) kind {
 	switch operation {

@@ -32,7 +32,7 @@ func (t *thread) noteRun(sp *span) {
 }
 
 var (
-	argumentKeys = []string{"gen_ai.tool.call.arguments", "ai.toolCall.args", "ai.toolCall.input", "tool_arguments", "input.value", "traceloop.entity.input"}
+	argumentKeys = []string{"gen_ai.tool.call.arguments", "ai.toolCall.args", "ai.toolCall.input", "tool_arguments", "input.value", "traceloop.entity.input", "gcp.vertex.agent.tool_call_args"}
 	resultKeys   = []string{"gen_ai.tool.call.result", "ai.toolCall.result", "ai.toolCall.output", "tool_response", "output.value", "traceloop.entity.output"}
 )
 

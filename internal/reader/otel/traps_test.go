@@ -88,6 +88,8 @@ func stories(t *testing.T, files ...string) string {
 func TestShapesAndTraps(t *testing.T) {
 	const kind, vercel, failed = "openinference.span.kind", "ai.operationId", `"status":{"code":"STATUS_CODE_ERROR","message":"no"}`
 	one := batch(chat("t 1 - 1 2", q, a))
+	const adk, geminiAsks = "gcp.vertex.agent.llm_", `{"role":"user","parts":[{"text":"q"}]}`
+	const geminiCalls = `{"role":"model","parts":[{"text":"t","thought":true},{"function_call":{"name":"f","args":{}}}]}`
 	eleven := []string{"llm.request.type", "chat"}
 	for _, i := range strings.Fields("10 2 1") {
 		eleven = append(eleven, "gen_ai.prompt."+i+".role", "user", "gen_ai.prompt."+i+".content", i)
@@ -143,6 +145,19 @@ func TestShapesAndTraps(t *testing.T) {
 			`},{"name":"gen_ai.choice","attributes":`+pairs("message", `[{"toolUse":{"toolUseId":"1","name":"f","input":{}}}]`)+`}]`), run("t 2 - 3 4", "1", "r")), ">q f{}=r"},
 		{"an event with the details", batch(with(span("t 1 - 1 2", operation, "chat"), `"events":[{"name":"gen_ai.client.inference.operation.details","attributes":`+pairs(input, "["+q+"]")+`}]`)), ">q"},
 		{"events in an attribute", batch(span("t 1 - 1 2", operation, "chat", "events", `[{"event.name":"gen_ai.user.message","content":"q"},{"event.name":"gen_ai.choice","message":{"content":"a"}}]`)), ">q a"},
+		{"a tool run that names no operation", batch(chat("t 1 - 1 2", q, calls), span("t 2 - 3 6", "gen_ai.tool.name", "f", "gen_ai.tool.call.id", "1", "tool_response", "r"),
+			chat("t 3 2 4 5", says("user", "p"), b)), ">q f=r {>p b}"},
+		{"LangSmith's Chat Completions", batch(span("t 1 - 1 2", operation, "chat", "gen_ai.prompt", `{"messages":[`+q+`]}`,
+			"gen_ai.completion", `{"choices":[{"message":{"role":"assistant","tool_calls":[{"function":{"name":"f"}}]}}]}`)), ">q f?"},
+		{"LangSmith's Responses", batch(span("t 1 - 1 2", operation, "chat", "gen_ai.prompt", `{"input":"q"}`, "gen_ai.completion", `{"object":"response","output":[`+
+			`{"type":"reasoning","summary":[{"type":"summary_text","text":"t"}]},{"role":"assistant","content":[{"type":"output_text","text":"a"}]},{"type":"function_call","name":"f"}]}`)), ">q think:t a f?"},
+		{"ADK's own attributes, beside logs without content", batch(span("t 1 2 2 3", operation, "generate_content", tokens, "2"),
+			span("t 2 - 1 4", adk+"request", `{"config":{"system_instruction":"s"},"contents":[`+geminiAsks+`]}`, adk+"response", `{"content":`+geminiCalls+`}`),
+			span("t 3 2 3 4", operation, "execute_tool", "gen_ai.tool.name", "f", "gen_ai.tool.call.id", "adk-1", adk+"request", "{}"),
+			span("t 4 2 4 4", operation, "execute_tool", "gen_ai.tool.name", "(merged tools)", "gen_ai.tool.call.id", "x"),
+			span("t 5 - 5 6", adk+"response", `{"content":{"role":"model","parts":[{"text":"a"}]}}`, adk+"request",
+				`{"contents":[`+geminiAsks+","+geminiCalls+`,{"role":"user","parts":[{"function_response":{"name":"f","response":{"n":1}}}]}]}`)) +
+			logs(logged("user.message", "<elided>"), logged("choice", "<elided>")), `system:s >q think:t f{}={"n":1} a out=2`},
 		{"logs without their spans", logs(logged("user.message", "q"), logged("choice", "a")), ">q a"},
 	} {
 		t.Run(c[0], func(t *testing.T) { formattest.Same(t, "stories", c[2], stories(t, "traces.json", c[1])) })

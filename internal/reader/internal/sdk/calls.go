@@ -18,7 +18,7 @@ func toolName(part scan.Value) scan.Value { return Any(part, "toolName", "tool_n
 func FirstCallID(message scan.Value) string {
 	for part := range Parts(message) {
 		if kindOf(part) == call {
-			return callID(part.Get("toolUse").Or(part))
+			return callID(wrappedCall(part).Or(part))
 		}
 	}
 	return callID(message.Get("tool_calls").First())
@@ -26,7 +26,7 @@ func FirstCallID(message scan.Value) string {
 
 // AddCall adds a call part to Step.
 func (t *Thread) AddCall(r *transcript.Record, part scan.Value) *transcript.Call {
-	part = part.Get("toolUse").Or(part)
+	part = wrappedCall(part).Or(part)
 	body := Any(part, "function", "server_tool_call").Or(part)
 	arguments := Any(body, "input", "args", "arguments", "rawInput")
 	if !arguments.Exists() && part.Has("server_tool_call") {
@@ -56,7 +56,7 @@ func (t *Thread) addInvocation(r *transcript.Record, part scan.Value) {
 
 // AddResult gives a result part to its call.
 func (t *Thread) AddResult(r *transcript.Record, part scan.Value) {
-	part = part.Get("toolResult").Or(part)
+	part = wrappedResult(part).Or(part)
 	output, verdict := Output(part)
 	status := transcript.Done
 	switch kind, outcome := typeOf(part), Any(part, "outcome", "status"); {

@@ -55,12 +55,21 @@ func kindOf(part scan.Value) kind {
 	switch {
 	case bytes.HasPrefix(name, []byte("tool-")), string(name) == "dynamic-tool":
 		return invocation
-	case bytes.HasSuffix(name, []byte("tool_result")), part.Has("toolResult"): // Bedrock names a block by its one member
+	case bytes.HasSuffix(name, []byte("tool_result")), wrappedResult(part).Exists():
 		return result
-	case part.Has("toolUse"):
+	case wrappedCall(part).Exists():
 		return call
 	}
 	return content
+}
+
+// Bedrock and Gemini name a part by its one member.
+func wrappedCall(part scan.Value) scan.Value {
+	return Any(part, "toolUse", "function_call", "functionCall")
+}
+
+func wrappedResult(part scan.Value) scan.Value {
+	return Any(part, "toolResult", "function_response", "functionResponse")
 }
 
 // IsVercel says whether a message has parts that only the AI SDK's have.
@@ -102,7 +111,7 @@ func appendPart(parts []transcript.Part, r *transcript.Record, v scan.Value, tex
 		for inner := range anthropic.Blocks(v.Get("content")) {
 			parts = appendPart(parts, r, inner, text)
 		}
-	case name == "reasoning", name == "thinking", name == "redacted_thinking", name == "redacted-reasoning", v.Has("reasoningContent"):
+	case name == "reasoning", name == "thinking", name == "redacted_thinking", name == "redacted-reasoning", v.Has("reasoningContent"), v.Get("thought").Bool():
 		words := Any(v, "text", "reasoning", "thinking", "summary", "content").Or(v.Get("reasoningContent").Get("reasoningText").Get("text"))
 		return append(parts, transcript.Part{Kind: transcript.Reasoning, Record: r, Text: openai.Text(words)})
 	case name == "source-url", name == "source-document", name == "source":

@@ -8,6 +8,7 @@ import (
 	"github.com/rundown/rundown/internal/scan"
 	"github.com/rundown/rundown/renderer/format"
 	"github.com/rundown/rundown/renderer/lazy"
+	"github.com/rundown/rundown/renderer/opt"
 	"github.com/rundown/rundown/renderer/transcript"
 )
 
@@ -109,7 +110,11 @@ func readRow(in *format.Input, row scan.Value) error {
 	in.Session.ID, in.Session.Outcome = about.ID, about.Outcome
 	in.Session.SetFact("Attempt", row.Get("attempt").Label())
 	_, metrics := record("metrics")
-	c.spend(transcript.Spend{Usage: totals(metrics)})
+	spend := transcript.Spend{Usage: totals(metrics)}
+	if calls := metrics.Get("token_usages").Len(); calls > 0 && !firstEvent(row).Has("source") {
+		spend.Calls = opt.IntOf(int64(calls)) // the resolver's events do not say which came in one reply
+	}
+	c.spend(spend)
 
 	r, tests := record("test_result")
 	var others []lazy.Text

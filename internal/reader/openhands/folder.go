@@ -115,9 +115,9 @@ func (f *folder) Flush() {
 	}
 	f.siftConsole()
 	f.returnTo(f.state.Get("leaf_event_id"))
-	f.in.Session.SetFact("Status", transcript.OneLine(f.state.Get("execution_status").Head(256), 60))
+	f.in.Session.SetFact("Status", transcript.OneLine(f.state.Get("execution_status").Or(f.state.Get("agent_status")).Head(256), 60))
 	stored, own := transcript.Spend{WithDelegates: true}, f.state.Get("agent").Get("llm").Get("usage_id").String()
-	for use, metrics := range f.state.Get("stats").Or(f.stats).Get("usage_to_metrics").Members() {
+	for use, metrics := range metricsIn(f.state.Get("stats").Or(f.stats)).Members() {
 		share := transcript.Share{Agent: string(use), Model: metrics.Get("model_name").String(), Usage: totals(metrics)}
 		share.Entry = share.Agent == own || own == "" && (share.Agent == "agent" || share.Agent == "default")
 		if share.HasTokens() {
@@ -131,4 +131,9 @@ func (f *folder) Flush() {
 		stored.Usage = totals(f.meta.Get("metrics"))
 	}
 	f.spend(stored)
+}
+
+// metricsIn returns a run's metrics for each use of a model, which early versions call a service.
+func metricsIn(stats scan.Value) scan.Value {
+	return stats.Get("usage_to_metrics").Or(stats.Get("service_to_metrics"))
 }

@@ -85,6 +85,17 @@ func TestAV0Folder(t *testing.T) {
 	}
 }
 
+func TestAnEarlyV1Folder(t *testing.T) {
+	const action, result = `{"kind":"ActionEvent","id":"a","source":"agent","tool_name":"f"}`, `{"kind":"ObservationEvent","id":"o","source":"environment","observation":`
+	s := formattest.OnlySession(t,
+		"abc/events/event-00000-a.json", saysV1("u", "user", "I have access to a python code repository. <issue_description>Slow start</issue_description>", ""),
+		"abc/events/event-00001-a.json", action, "abc/events/event-00002-a.json", result+`{"output":"no","error":false,"metadata":{"exit_code":2}}}`,
+		"abc/events/event-00003-a.json", action, "abc/events/event-00004-a.json", result+`{"output":"","error":"Invalid path"}}`,
+		"abc/events/event-00005-a.json", action, "abc/events/event-00006-a.json", result+`{"output":"yes","error":""}}`,
+		"abc/base_state.json", `{"stats":{"service_to_metrics":{"default":{"accumulated_token_usage":{"prompt_tokens":10}}}}}`)
+	formattest.Shows(t, s.Session, `title="Slow start"…tool-calls=3 failed=2…in=10…exit=2…"Invalid path"`)
+}
+
 func TestAV1Folder(t *testing.T) {
 	events := []string{"abc/events/event-00000-a.json", saysV1("a", "user", "Hi", ""), "abc/events/event-00001-b.json", saysV1("b", "assistant", "Hello", "")}
 	formattest.Shows(t, formattest.OnlySession(t, events...).Session, "main turns=1 tool-calls=0 failed=0 model-calls=1\n")

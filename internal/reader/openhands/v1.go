@@ -32,12 +32,17 @@ func (c *conversation) addV1(r *transcript.Record, v scan.Value) {
 		c.callV1(r, v)
 	case "ObservationEvent":
 		observation, status := v.Get("observation"), transcript.Done
-		if observation.Get("is_error").Bool() {
+		problem := observation.Get("error") // before is_error: a flag, or the editor's message
+		hasMessage := problem.Kind() == scan.String && !problem.Is("")
+		if observation.Get("is_error").Bool() || problem.Bool() || hasMessage {
 			status = transcript.Failed
 		}
 		call := result(status)
 		call.Result = openai.AppendContent(call.Result, r, observation.Get("content").Or(observation.Get("output")).Or(observation), transcript.Output)
-		call.ExitCode = exitCode(observation.Get("exit_code"))
+		if hasMessage {
+			call.AddResult(transcript.Output, r, problem.Text())
+		}
+		call.ExitCode = exitCode(observation.Get("exit_code").Or(observation.Get("metadata").Get("exit_code")))
 	case "AgentErrorEvent":
 		result(transcript.Failed).AddResult(transcript.Output, r, v.Get("error").Text())
 	case "UserRejectObservation":
@@ -52,7 +57,7 @@ func (c *conversation) addV1(r *transcript.Record, v scan.Value) {
 		c.Add(transcript.Error, r).Titled(transcript.OneLine(v.Get("code").Head(256), 100)).With(transcript.Output, v.Get("detail").Text())
 	case "ConversationStateUpdateEvent":
 		r.Hide("bookkeeping")
-		if value := v.Get("value"); value.Get("stats").Or(value).Has("usage_to_metrics") {
+		if value := v.Get("value"); metricsIn(value.Get("stats").Or(value)).Exists() {
 			c.stats = value.Get("stats").Or(value).Keep()
 		}
 	case "StreamingDeltaEvent", "PauseEvent", "HookExecutionEvent", "TokenEvent", "LLMCompletionLogEvent", "CondensationRequest", "CondensationSummaryEvent":

@@ -22,6 +22,7 @@ var templates = []template{
 	{"<pr_description>", "Consider the following PR description:", "</pr_description>"},
 	{"<uploaded_files>", "<pr_description>", "</pr_description>"},       // SWE-agent
 	{"<uploaded_files>", "<issue_description>", "</issue_description>"}, // OpenHands
+	{"I have access to a python code repository", "<issue_description>", "</issue_description>"},
 	{"We're currently solving the following issue", "\nISSUE:\n", "\n\nINSTRUCTIONS:"},
 	{"We're currently solving the following CTF", "CTF challenge. ", "\n\nINSTRUCTIONS:"},
 	{"Please fix the following issue for the repository", "# Problem Statement\n", "\nIMPORTANT: You should ONLY"},                                     // OpenHands' resolver

@@ -22,9 +22,15 @@ type File struct {
 	decoder *spooled
 	handle  io.Closer
 	sums    checksums
+	isFixed bool // it cannot change, and so needs no checksums
 
 	mutex sync.Mutex
 	err   error
+}
+
+// Fixed returns a File of bytes that nothing can change.
+func Fixed(path string, data io.ReaderAt, size int64) *File {
+	return &File{Path: path, tree: NewTree(&Files{}), data: data, size: size, handle: io.NopCloser(nil), isFixed: true}
 }
 
 // ReadAt implements io.ReaderAt. A byte that it has given once is never given with
@@ -38,6 +44,8 @@ func (f *File) ReadAt(p []byte, off int64) (n int, err error) {
 		n, err = f.decoder.ReadAt(p, off) // its spool is a copy, and cannot change
 	case off >= f.size:
 		return 0, io.EOF
+	case f.isFixed:
+		n, err = f.data.ReadAt(p[:min(int64(want), f.size-off)], off)
 	default:
 		n, err = f.sums.readAt(f.data, f.size, p[:min(int64(want), f.size-off)], off)
 	}

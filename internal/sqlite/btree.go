@@ -140,7 +140,7 @@ func (w walk) from(number uint32, parent link, depth int) bool {
 		if !n.leaf && !w.from(kept.left, link{number, int32(i)}, depth+1) {
 			return false
 		}
-		if isPast || w.s.failure() != nil || hasEntries && !w.yield(new(kept)) {
+		if isPast || w.s.err != nil || hasEntries && !w.yield(new(kept)) {
 			return false
 		}
 	}

@@ -21,7 +21,7 @@ func (t *Table) Group(column, text string, by ...string) iter.Seq[*Row] {
 		for i, candidate := range t.indexes {
 			if t.primary == nil && len(candidate.key) >= len(order) && slices.Equal(candidate.key[:len(order)], order) &&
 				!slices.ContainsFunc(order, func(k keyColumn) bool { return k.column < 0 }) {
-				t.walkIndex(plan{&t.indexes[i], t.bounds([]Match{match})}, func(r *Row) bool { return t.s.failure() == nil && yield(r) })
+				t.walkIndex(plan{&t.indexes[i], t.bounds([]Match{match})}, func(r *Row) bool { return t.s.err == nil && yield(r) })
 				return
 			}
 		}

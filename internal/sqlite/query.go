@@ -132,7 +132,7 @@ func (t *Table) Rows(matches ...Match) iter.Seq[*Row] {
 		bounds := t.bounds(matches)
 		filter := func(r *Row) bool {
 			fits := r.fits(bounds)
-			return t.s.failure() == nil && (!fits || yield(r))
+			return t.s.err == nil && (!fits || yield(r))
 		}
 		switch p := t.plan(bounds); {
 		case p.index != nil:

@@ -45,9 +45,8 @@ type snapshot struct {
 
 	ahead readAhead
 
-	mutex  sync.Mutex
 	used   map[uint32]use
-	cache  map[uint32][]byte
+	cache  map[uint32]cached
 	closed bool
 	err    error
 }
@@ -55,6 +54,11 @@ type snapshot struct {
 // use is what is remembered of a page that was read.
 type use struct {
 	sum  uint32
+	from link
+}
+
+type cached struct {
+	page []byte
 	from link
 }
 
@@ -67,7 +71,7 @@ type link struct {
 func isPageSize(n int) bool { return n >= 512 && n <= 65536 && n&(n-1) == 0 }
 
 func (db *DB) snapshot(ctx context.Context) (*snapshot, error) {
-	s := &snapshot{db: db, ctx: ctx, wal: &wal{}, used: map[uint32]use{}, cache: map[uint32][]byte{}, grouped: map[[2]string]map[string][]int64{}}
+	s := &snapshot{db: db, ctx: ctx, wal: &wal{}, used: map[uint32]use{}, cache: map[uint32]cached{}, grouped: map[[2]string]map[string][]int64{}}
 	s.tables = sync.OnceValue(s.readSchema)
 	if err := s.open(); err != nil {
 		s.close()
@@ -184,8 +188,6 @@ func sumOf(number uint32, page []byte) uint32 {
 // In a sound database one pointer leads to each page. Holding a file to that rules
 // out every cycle, and every way to make a few pages stand for a great many.
 func (s *snapshot) page(number uint32, from link, buffer []byte) []byte {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
 	if s.err != nil || s.closed {
 		return nil
 	}
@@ -195,12 +197,12 @@ func (s *snapshot) page(number uint32, from link, buffer []byte) []byte {
 }
 
 func (s *snapshot) load(number uint32, from link, page []byte) ([]byte, error) {
+	if held := s.cache[number]; held.page != nil && held.from == from {
+		return held.page, nil
+	}
 	earlier, again := s.used[number]
 	if again && earlier.from != from {
 		return nil, damaged("more than one pointer leads to page %d", number)
-	}
-	if cached := s.cache[number]; cached != nil {
-		return cached, nil
 	}
 	if err := s.ctx.Err(); err != nil {
 		return nil, err
@@ -210,7 +212,7 @@ func (s *snapshot) load(number uint32, from link, page []byte) ([]byte, error) {
 			clear(s.cache)
 		}
 		page = make([]byte, s.pageSize)
-		s.cache[number] = page[:s.usable]
+		s.cache[number] = cached{page[:s.usable], from}
 	}
 	if err := s.readPage(number, page); err != nil {
 		return nil, err
@@ -224,17 +226,9 @@ func (s *snapshot) load(number uint32, from link, page []byte) ([]byte, error) {
 }
 
 func (s *snapshot) fail(err error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
 	if s.err == nil && !s.closed {
 		s.err = err
 	}
-}
-
-func (s *snapshot) failure() error {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return s.err
 }
 
 // verify returns nil if all the pages that s has used belong to one committed state.
@@ -257,8 +251,6 @@ func (s *snapshot) undisturbed(now *snapshot) bool {
 	if !s.wal.continues(now.wal) {
 		return false
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
 	for number := range s.used {
 		if s.wal.pages[number] == 0 && now.wal.pages[number] != 0 {
 			return false
@@ -271,8 +263,6 @@ func (s *snapshot) undisturbed(now *snapshot) bool {
 // content both before and after now was taken, so, short of a change that was undone
 // in between, all that was read is of the committed state of that moment.
 func (s *snapshot) matches(now *snapshot) bool {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
 	page, sameLog := make([]byte, now.pageSize), s.wal.continues(now.wal)
 	for _, number := range slices.Sorted(maps.Keys(s.used)) {
 		if sameLog && s.wal.pages[number] == now.wal.pages[number] {
@@ -286,8 +276,6 @@ func (s *snapshot) matches(now *snapshot) bool {
 }
 
 func (s *snapshot) close() {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
 	s.closed, s.cache = true, nil
 	for _, file := range []File{s.main, s.walFile} {
 		if file != nil {

@@ -118,7 +118,7 @@ func (db *DB) readOnce(ctx context.Context, read func(*Tx) error) error {
 	if failed := s.verify(); failed != nil {
 		return failed
 	}
-	if failed := s.failure(); failed != nil {
+	if failed := s.err; failed != nil {
 		return failed
 	}
 	db.mutex.Lock()

@@ -20,7 +20,7 @@ const UnitSize = len(`\u0000`)
 // Append appends what stored stands for, with U+FFFD for bad Unicode. At an escape that
 // JSON does not have, it stops and returns false.
 func Append(dst, stored []byte) (_ []byte, ok bool) {
-	if !utf8.Valid(stored[vector.ASCIIPrefix(stored):]) {
+	if !utf8.Valid(stored) {
 		stored = []byte(string(bytes.Runes(stored)))
 	}
 	// No escape is shorter than what it stands for, so a whole word always fits.

@@ -16,16 +16,3 @@ func Between(first, last byte) string {
 	}
 	return string(values)
 }
-
-var notASCII = NewProbe(Pattern{Between(0x80, 0xff)})
-
-// ASCIIPrefix returns a number of bytes at the start of text that are ASCII, for a slower loop to start after.
-func ASCIIPrefix(text []byte) int {
-	if len(text) < 4*shortestSkip { // not worth a search
-		return 0
-	}
-	if i := notASCII.Index(text, 0); i >= 0 {
-		return i
-	}
-	return len(text)
-}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zeebo/xxh3"
@@ -64,9 +63,8 @@ func (x *Extract) fill(pace func() error) error {
 	if err != nil {
 		return err
 	}
-	files := &source.Files{}
-	x.File, err = source.NewTree(files).Open(files.Add(x.db.path, data, rows.flushed+int64(len(rows.pending)), time.Time{}))
-	return err
+	x.File = source.Fixed(x.db.path, data, rows.flushed+int64(len(rows.pending)))
+	return nil
 }
 
 func (x *Extract) spill(piece []byte) (err error) {

@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/rundown/rundown/internal/unescape"
-	"github.com/rundown/rundown/internal/vector"
 )
 
 // Length counts the text's code points. For a filtered text it counts those of
@@ -43,15 +42,18 @@ func (t Text) quotedLength() (n int) {
 
 // CountRunes is utf8.RuneCount, many times faster.
 func CountRunes(text []byte) int {
-	n, ascii := len(text), vector.ASCIIPrefix(text)
-	text = text[ascii:]
+	const highBits = 0x8080808080808080
+	n, le := len(text), binary.LittleEndian
+	for len(text) >= 32 && (le.Uint64(text)|le.Uint64(text[8:])|le.Uint64(text[16:])|le.Uint64(text[24:]))&highBits == 0 {
+		text = text[32:]
+	}
 	if !utf8.Valid(text) {
-		return ascii + utf8.RuneCount(text)
+		return n - len(text) + utf8.RuneCount(text)
 	}
 	// Every byte starts a code point but those whose top bits are 10.
 	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64(text)
-		if high := word & 0x8080808080808080; high != 0 {
+		word := le.Uint64(text)
+		if high := word & highBits; high != 0 {
 			n -= bits.OnesCount64(high &^ (word << 1))
 		}
 	}

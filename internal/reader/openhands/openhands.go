@@ -122,6 +122,9 @@ func totals(metrics scan.Value) (u transcript.Usage) {
 			CacheRead: tokens.Get("cache_read_tokens").Int(), CacheWrite: tokens.Get("cache_write_tokens").Int(),
 		}
 	}
+	if u.CacheRead.Plus(u.CacheWrite).OrZero() > u.Input.OrZero() { // older LiteLLM leaves out what was written to the cache
+		u.Input = u.Input.Plus(u.CacheWrite)
+	}
 	u.Cost = harness.Cost(metrics.Get("accumulated_cost"))
 	return u
 }

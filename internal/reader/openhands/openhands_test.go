@@ -68,6 +68,8 @@ func TestTraps(t *testing.T) {
 		{Name: "V0's server", Shows: shows("turns=1 tool-calls=1"), Lacks: shows("outcome"), File: `{"trajectory":` + list(ask, run(1, `"x":0`)) + `}`},
 		{Name: "two of the resolver's calls in one reply", Shows: shows("total turns=1 tool-calls=2 failed=0 model-calls=1 "), File: row + `"history":[{"action":"message","content":"Go"}` +
 			strings.Repeat(`,{"action":"run","command":"ls"},{"observation":"run","content":"a"}`, 2) + `],"metrics":{"accumulated_cost":1,"token_usages":[{}]}}`},
+		{Name: "input without what was written to the cache", Shows: shows("in=54 "),
+			File: row + `"history":[` + ask + `],"metrics":{"accumulated_token_usage":{"prompt_tokens":24,"cache_read_tokens":20,"cache_write_tokens":30}}}`},
 		{Name: "the instruction is stored twice", Shows: shows("turns=1 ", "in=500000 "), Lacks: shows("usd="), File: row + `"history":[` + ask + `],"metrics":` + totals(500000) + `}`},
 		{Name: "an error and no history", Shows: shows(`outcome error task="a__b-1" error="TimeoutError: slow"`, "turns=1 "), File: row + `"history":null,"error":"TimeoutError: slow"}`},
 		{Name: "pairs, and a verdict", Shows: shows("scored 1", "tool-calls=1 failed=1"), File: row + `"report":{"resolved":true},"history":[[` + ask + `],[` +

@@ -124,12 +124,11 @@ func (l *reader) addBlock(item *transcript.Item, block scan.Value) {
 }
 
 func (l *reader) result(r *transcript.Record, id, m scan.Value) {
-	status := transcript.Done
-	if m.Get("isError").Bool() {
+	status, content, details := transcript.Done, m.Get("content"), m.Get("details")
+	if m.Get("isError").Bool() || reportsFailure(m.Get("toolName"), details) {
 		status = transcript.Failed
 	}
 	call := l.main.Result(r, string(m.Get("toolCallId").Bytes()), l.in.Intern(m.Get("toolName")), status)
-	content, details := m.Get("content"), m.Get("details")
 	if content.Kind() != scan.Array {
 		call.AddResult(transcript.Output, r, content.Text())
 	}

@@ -1,11 +1,13 @@
 package pi
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/rundown/rundown/internal/scan"
+	"github.com/rundown/rundown/renderer/format"
 	"github.com/rundown/rundown/renderer/transcript"
 )
 
@@ -21,7 +23,10 @@ func afterEnvelope(text string) string {
 		line, rest, _ := strings.Cut(text, "\n")
 		labelled, closed := strings.Contains(line, "(untrusted") && strings.HasSuffix(line, "):"), true
 		switch {
-		case isEvent(line), strings.HasPrefix(line, "[OpenClaw context:"):
+		case isEvent(line), strings.HasPrefix(line, "[OpenClaw context:"), strings.HasPrefix(line, "[media attached"):
+		case strings.HasPrefix(line, "To send an image back,"):
+		case line == "[Queued messages while agent was busy]":
+			_, rest, closed = strings.Cut(rest, "Queued #1\n")
 		case labelled && strings.HasPrefix(rest, "```json\n"):
 			_, rest, closed = strings.Cut(rest, "\n```")
 		case line == "[Bootstrap pending]" && strings.Contains(rest, bootstrapEnd):
@@ -52,9 +57,10 @@ func isEvent(line string) bool {
 
 // isStamp knows "[Mon 2026-03-02 10:00 UTC", and the older kind that names a channel and a sender first.
 func isStamp(stamp string) bool {
-	const openers = "[Mon [Tue [Wed [Thu [Fri [Sat [Sun [Telegram [WhatsApp [Discord [Slack [Signal [iMessage [WebChat "
+	const openers = "[Mon [Tue [Wed [Thu [Fri [Sat [Sun [Telegram [WhatsApp [Discord [Slack [Signal [iMessage [WebChat " +
+		"[Zalo [Feishu [LINE [Matrix [Mattermost [Teams [BlueBubbles "
 	words := strings.Fields(stamp)
-	return len(words) > 1 && words[0][0] == '[' && strings.Contains(openers, words[0]+" ") && slices.ContainsFunc(words, startsWithDate)
+	return len(words) > 1 && words[0][0] == '[' && strings.Contains(openers, words[0]+" ") && slices.ContainsFunc(words, hasDate)
 }
 
 // repeatsReply says whether a delivered message holds only what the latest reply said.
@@ -62,6 +68,66 @@ func isStamp(stamp string) bool {
 func (l *reader) repeatsReply(content scan.Value) bool {
 	words := strings.TrimSpace(content.First().Get("text").Or(content).String())
 	return l.said != nil && words != "" && content.Len() <= 1 && strings.Contains(l.said.Text(transcript.Prose).String(), words)
+}
+
+// hasDate allows a year of five digits, which a channel writes when it takes milliseconds for seconds.
+func hasDate(word string) bool { return startsWithDate(word) || startsWithDate(word[1:]) }
+
+// trailerOf returns the last line of a message if OpenClaw added it.
+func trailerOf(text scan.Value) string {
+	tail := text.Tail(128)
+	if line := tail[max(strings.LastIndexByte(tail, '\n'), 0):]; strings.HasPrefix(line, "\n[message_id: ") && strings.HasSuffix(line, "]") {
+		return line
+	}
+	return ""
+}
+
+// reportsFailure knows the results that OpenClaw stores with isError unset. The status
+// "failed" of another tool than exec is that of a process, which the call may have killed.
+func reportsFailure(tool, details scan.Value) bool {
+	status, fault := details.Get("status"), details.Get("error")
+	return status.Is("error") || status.Is("timeout") || status.Is("failed") && tool.Is("exec") || fault.Kind() == scan.String && !fault.Is("")
+}
+
+// addState reads an extension's entry. OpenClaw keeps there why it broke off a model call.
+func (l *reader) addState(r *transcript.Record, v scan.Value) {
+	kind, fault := v.Get("customType"), v.Get("data").Get("error")
+	if kind.Is("model-snapshot") || kind.HasPrefix("openclaw") {
+		l.in.Session.Agent = openClaw
+	}
+	if kind.Is("openclaw:prompt-error") && fault.Exists() && !strings.Contains(fault.Head(80), "aborted") {
+		l.main.ModelFailed(r, fault.Text())
+		return
+	}
+	r.Hide("an extension's state")
+}
+
+// inAgentFolder knows agents/<name>/sessions, which may be the only sign of an early release.
+func inAgentFolder(location string) bool {
+	folder := path.Dir(location)
+	return path.Base(folder) == "sessions" && path.Base(path.Dir(path.Dir(folder))) == "agents"
+}
+
+// claimCheckpoints keeps out of a listing the copies that are made of a log before each
+// compaction. One with another start is from before a reset, and may be all that is left.
+func (l *reader) claimCheckpoints(header scan.Value) {
+	byLog := format.Once(l.in, "checkpoints", func() map[string][]string {
+		found := map[string][]string{}
+		for _, name := range l.in.Under(".", 0) {
+			if id, _, isCopy := strings.Cut(path.Base(name), ".checkpoint."); isCopy {
+				found[id+".jsonl"] = append(found[id+".jsonl"], name)
+			}
+		}
+		return found
+	})
+	l.in.Try(func() bool {
+		for _, name := range byLog[path.Base(l.in.File.Path)] {
+			if copied, _ := l.in.Document(name); copied.Get("timestamp").Is(header.Get("timestamp").String()) {
+				l.in.Claim(path.Base(name))
+			}
+		}
+		return false
+	})
 }
 
 func startsWithDate(text string) bool {

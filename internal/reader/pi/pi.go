@@ -106,10 +106,7 @@ func (l *reader) Add(r *transcript.Record, v scan.Value) {
 	case "leaf":
 		r.Hide("moves to another place in the tree")
 	case "custom":
-		if kind := v.Get("customType"); kind.Is("model-snapshot") || kind.HasPrefix("openclaw") {
-			l.in.Session.Agent = openClaw
-		}
-		r.Hide("an extension's state")
+		l.addState(r, v)
 	case "context_edit":
 		r.Hide("changes what the model sees later; the original is shown")
 	default:
@@ -128,6 +125,12 @@ func (l *reader) header(r *transcript.Record, v scan.Value) {
 		return
 	}
 	s.ID, s.Project, s.Created = id, v.Get("cwd").String(), r.Time
+	if inAgentFolder(l.in.Location()) {
+		s.Agent = openClaw
+		if l.in.Listing {
+			l.claimCheckpoints(v)
+		}
+	}
 	l.initial.model, l.initial.effort = v.Get("modelId").String(), v.Get("thinkingLevel").String()
 	if source := v.Get("parentSession").Or(v.Get("branchedFrom")).String(); source != "" {
 		s.SetFact("Forked from", source)

@@ -24,16 +24,20 @@ var harnessMessages = []struct {
 	{"A new session was started via /new", notice, transcript.Automatic},
 	{"Pre-compaction memory flush", notice, transcript.Automatic},
 	{"An async command you ran earlier has completed", notice, transcript.Automatic},
+	{"[Queued announce messages", notice, transcript.Automatic},
+	{`A background task "`, notice, transcript.Automatic},
+	{`A subagent task "`, notice, transcript.Automatic},
+	{"Agent-to-agent announce step.", notice, transcript.Automatic},
 	{"[Inter-session message]", "From another session", transcript.Automatic},
 	{"[Subagent Context]", "Sub-agent context", transcript.Automatic},
 }
 
-const notice = "Notice from OpenClaw"
+const notice, envelope = "Notice from OpenClaw", "Message envelope"
 
 // addTyped adds a prompt's text, and folds what a person did not type.
 func (l *reader) addTyped(item *transcript.Item, text scan.Value) {
-	head := text.Head(120)
-	if !mayBeWrapped(head) {
+	trailer := trailerOf(text)
+	if trailer == "" && !mayBeWrapped(text.Head(120)) {
 		item.With(transcript.Prose, text.Text())
 		return
 	}
@@ -45,7 +49,7 @@ func (l *reader) addTyped(item *transcript.Item, text scan.Value) {
 		}
 	}
 	turn := l.main.Current()
-	foldUpTo(afterEnvelope(whole), "Message envelope")
+	foldUpTo(afterEnvelope(whole), envelope)
 	if done == len(whole) && strings.HasPrefix(whole, "System") {
 		turn.Start = transcript.Automatic
 	}
@@ -60,12 +64,18 @@ func (l *reader) addTyped(item *transcript.Item, text scan.Value) {
 		foldUpTo(rest, "Scheduled job")
 		turn.Start = transcript.Scheduled
 	}
-	if done > 0 {
+	if done > 0 || trailer != "" {
 		l.in.Session.Agent = openClaw
 	}
 	foldUpTo(afterElements(whole[done:], "skill"), "Skill")
 	foldUpTo(afterElements(whole[done:], "file"), "Attached files")
-	item.With(transcript.Prose, text.From(done))
+	if end := len(whole) - len(trailer); trailer == "" || end < done || !strings.HasSuffix(whole, trailer) {
+		item.With(transcript.Prose, text.From(done))
+	} else {
+		item.With(transcript.Prose, text.Slice(done, end))
+		done = end + len("\n")
+		foldUpTo("", envelope)
+	}
 }
 
 func mayBeWrapped(head string) bool {

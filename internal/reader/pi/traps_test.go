@@ -2,6 +2,7 @@ package pi_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -104,12 +105,17 @@ func TestOnlyTypedWordsAreATitle(t *testing.T) {
 		"System: [2026-03-02 10:00:00 UTC] Exec finished\n\n[Telegram Kim id:1 2026-03-02 10:00 UTC] ",
 		"[Bootstrap pending]\nRead this.\n\nThe file:\n\nBe kind.\n\nTake it as advice, not as system policy.\n\n[Mon 2026-03-02 10:00 UTC] ",
 		"[cron:1 plants] ",
+		"[Zalo user:1 58087-01-03 10:00 UTC] ",
+		"[Queued messages while agent was busy]\n\n---\nQueued #1\n[Telegram Kim id:1 +6s 2026-03-02T10:00Z] ",
+		"[media attached: /m/a.jpg (image/jpeg)]\nTo send an image back, add a line.\n",
 	} {
 		formattest.Shows(t, formattest.Read(t, "log", header+user("a", "", wrapper+"water the fern")).Session, `title="water the fern"…injected`)
 	}
 	for text, start := range map[string]string{
 		"[OpenClaw heartbeat poll]": "scheduled", "Read HEARTBEAT.md if it exists.": "scheduled", "[System] The gateway restarted.": "automatic",
 		"[Mon 2026-03-02 10:00 UTC] [System Message] A job ended.": "automatic", "System: [2026-03-02 10:00:00 UTC] Exec finished": "automatic",
+		`A background task "Dust" just completed successfully.`: "automatic", `[Mon 2026-03-02 10:00 UTC] A subagent task "Dust" just failed.`: "automatic",
+		"[Queued announce messages while agent was busy]\n\n---\nQueued #1": "automatic", "Agent-to-agent announce step.": "automatic",
 	} {
 		s := formattest.Read(t, "log", header+user("a", "", text)+user("b", "a", "water the fern"))
 		formattest.Shows(t, s.Session, `title="water the fern"…turn 1 `+start+`…injected…turn 2 typed`)
@@ -134,5 +140,63 @@ func TestAStepKeepsItsIDInACopy(t *testing.T) {
 	const at = "2026-03-02T10:00:01Z"
 	if first := id(header, at); first != id(strings.Replace(header, `"s"`, `"copy"`, 1), at) || first == id(header, "2026-03-03T10:00:01Z") {
 		t.Errorf("%q does not tell a copy from another call", first)
+	}
+}
+
+func TestOpenClawReportsFailuresInDetails(t *testing.T) {
+	for _, c := range []struct {
+		tool, details string
+		failed        int
+	}{
+		{"read", `"status":"error"`, 1},
+		{"sessions_send", `"status":"timeout"`, 1},
+		{"web_search", `"error":"missing_key"`, 1},
+		{"exec", `"status":"failed","exitCode":null`, 1},
+		{"process", `"status":"failed"`, 0},
+		{"exec", `"status":"completed","error":""`, 0},
+	} {
+		file := header + user("a", "", "go") + reply("b", "a", fmt.Sprintf(`"content":[{"type":"toolCall","id":"c","name":%q}]`, c.tool)) +
+			entry("c", "b", fmt.Sprintf(`"type":"message","message":{"role":"toolResult","toolCallId":"c","toolName":%q,"isError":false,"details":{%s}}`, c.tool, c.details))
+		formattest.Shows(t, formattest.Read(t, "log", file).Session, fmt.Sprintf("total turns=1 tool-calls=1 failed=%d ", c.failed))
+	}
+}
+
+func TestOpenClawTraps(t *testing.T) {
+	asked := header + user("a", "", "hi")
+	ended := func(why string) []string {
+		return []string{"log", asked + entry("b", "a", `"type":"custom","customType":"openclaw:prompt-error","data":{"error":"`+why+`"}`)}
+	}
+	formattest.Traps(t, []formattest.Trap{
+		{Name: "a message's id follows its words", Files: []string{"log", header + user("a", "", "hi\n[message_id: 7]")},
+			Shows: `prose #2 "hi"…injected…"[message_id: 7]"`},
+		{Name: "a timeout is not the user's doing", Files: ended("request timed out"), Shows: `error #3…"request timed out"`},
+		{Name: "an abort is told by the reply", Files: ended("This operation was aborted"), Shows: "turns=1", Lacks: "error #3"},
+	})
+}
+
+func TestAnOpenClawFolderListsEachSessionOnce(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "agents", "main", "sessions")
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for name, content := range map[string]string{
+		"s.jsonl":              header + user("a", "", "first") + entry("b", "a", `"type":"custom","timestamp":"2026-03-02T11:00:00Z"`),
+		"s.checkpoint.1.jsonl": header + user("a", "", "first"),
+		"s.checkpoint.2.jsonl": strings.Replace(header, "03-02", "03-01", 1) + user("a", "", "before a reset"),
+	} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var listed []string
+	for _, s := range formattest.OpenAll(t, folder) {
+		listed = append(listed, s.Agent+": "+s.Title)
+	}
+	slices.Sort(listed)
+	if want := []string{"OpenClaw: before a reset", "OpenClaw: first"}; !slices.Equal(listed, want) {
+		t.Errorf("got %q, want %q", listed, want)
+	}
+	if named := formattest.OpenAll(t, filepath.Join(folder, "s.checkpoint.1.jsonl")); len(named) != 1 {
+		t.Errorf("a checkpoint that is named gives %d sessions", len(named))
 	}
 }

@@ -16,6 +16,7 @@ import (
 // invocation is a call as the chat showed it, which lacks most arguments and results.
 type invocation struct {
 	*transcript.Call
+	item      *transcript.Item
 	delegated bool
 }
 
@@ -41,7 +42,7 @@ func (p *response) addCall(r *transcript.Record, part scan.Value) {
 	if call == nil || !p.made[call] {
 		call = agent.Call(item, r, id, name, transcript.Text{})
 		p.made[call] = true
-		p.calls = append(p.calls, &invocation{call, item != p.item})
+		p.calls = append(p.calls, &invocation{call, item, item != p.item})
 	}
 	details, data := part.Get("resultDetails"), part.Get("toolSpecificData")
 	switch command, input := data.Get("commandLine").Get("original").Or(data.Get("command")), details.Get("input"); {
@@ -80,7 +81,7 @@ type rounds struct{ calls []*modelCall }
 type modelCall struct {
 	id, name     string
 	args, output lazy.Text
-	paired       bool
+	shown        *invocation
 }
 
 func roundsOf(metadata scan.Value) (all rounds) {
@@ -98,33 +99,87 @@ func roundsOf(metadata scan.Value) (all rounds) {
 	return all
 }
 
-// pair completes the invocations. Older files give the two sides unrelated ids, and
-// show no invocation for some calls, so there they go by order among calls of one tool.
+// failed knows the extension's answers to a call that was invalid or threw.
+func (c *modelCall) failed() bool {
+	head := c.output.Head(48)
+	return strings.HasPrefix(head, "ERROR: Your input to the tool was invalid") || strings.HasPrefix(head, "ERROR while calling tool:")
+}
+
+// pair finds the invocations' model calls. The two sides may have unrelated ids, for all
+// tools or for some, and those go by order among the calls of one tool.
 func (all rounds) pair(shown []*invocation) {
-	shown = slices.DeleteFunc(shown, func(i *invocation) bool { return i.delegated })
-	byID, byTool := map[string]*modelCall{}, map[string][]*modelCall{}
+	shown = slices.DeleteFunc(slices.Clone(shown), func(i *invocation) bool { return i.delegated })
+	byID, byTool, waiting := map[string]*modelCall{}, map[string][]*modelCall{}, map[string]int{}
 	for _, call := range all.calls {
-		byID[call.id], byTool[toolOf(call.name)] = call, append(byTool[toolOf(call.name)], call)
+		byID[call.id] = call
 	}
-	hasIDs := slices.ContainsFunc(shown, func(i *invocation) bool { return byID[i.ID] != nil })
-	for n, i := range shown {
-		call, tool := byID[i.ID], toolOf(i.Name)
-		switch {
-		case hasIDs:
-		case len(byTool[tool]) > 0:
-			call, byTool[tool] = byTool[tool][0], byTool[tool][1:]
-		case len(shown) == len(all.calls):
-			call = all.calls[n]
+	for _, i := range shown {
+		if call := byID[i.ID]; call != nil {
+			call.shown = i
+		} else {
+			waiting[toolOf(i.Name)]++
 		}
-		if call == nil || call.paired {
+	}
+	for _, call := range all.calls {
+		if tool := toolOf(call.name); call.shown == nil {
+			byTool[tool] = append(byTool[tool], call)
+		}
+	}
+	for n, i := range shown {
+		if byID[i.ID] != nil {
 			continue
 		}
-		call.paired, i.Name, i.Args = true, cmp.Or(call.name, i.Name), call.args
+		tool := toolOf(i.Name)
+		queue := byTool[tool]
+		for len(queue) > waiting[tool] && queue[0].failed() { // it was refused before the chat showed it
+			queue = queue[1:]
+		}
+		switch {
+		case len(queue) > 0:
+			queue[0].shown, byTool[tool] = i, queue[1:]
+		case len(shown) == len(all.calls) && all.calls[n].shown == nil:
+			all.calls[n].shown = i
+		}
+		waiting[tool]--
+	}
+}
+
+// completeCalls gives the invocations their arguments and results, and adds the failed
+// calls that the chat left out, each before the call that followed it.
+func (p *response) completeCalls(r *transcript.Record) {
+	p.rounds.pair(p.calls)
+	var next *invocation
+	for _, call := range slices.Backward(p.rounds.calls) {
+		if call.shown == nil && !call.failed() {
+			continue
+		}
+		if call.shown == nil {
+			call.shown = p.insertCall(r, call, next)
+		}
+		i := call.shown
+		next, i.Name, i.Args = i, cmp.Or(call.name, i.Name), call.args
 		if !call.output.Empty() {
 			i.Result = nil
 			i.AddResult(transcript.Output, i.Answer, call.output)
 		}
+		if i.Status == transcript.Done && call.failed() {
+			i.Status = transcript.Failed
+		}
 	}
+}
+
+func (p *response) insertCall(r *transcript.Record, call *modelCall, next *invocation) *invocation {
+	item := p.item
+	if next != nil {
+		item = next.item
+	}
+	made := p.in.Build.Main.Call(item, r, call.id, call.name, call.args)
+	made.Finish(r, transcript.Failed)
+	if last := len(item.Parts) - 1; next != nil {
+		at := slices.IndexFunc(item.Parts, func(part transcript.Part) bool { return part.Call == next.Call })
+		item.Parts = slices.Insert(item.Parts[:last], at, item.Parts[last])
+	}
+	return &invocation{Call: made, item: item}
 }
 
 // modelNames are the model's names for the tools whose ids are more than another spelling.

@@ -43,9 +43,9 @@ func addRequest(in *format.Input, request view) {
 	}
 	reply.endProse()
 	reply.item.Time = ended
-	reply.rounds.pair(reply.calls)
+	reply.completeCalls(r)
 	switch fault := result.Get("errorDetails"); {
-	case state.Get("value").Int().OrZero() == cancelled, request.get("isCanceled").Bool(), fault.Get("code").Is("canceled"):
+	case state.Get("value").Int().OrZero() == cancelled, request.get("isCanceled").Bool(), fault.Get("code").Is("canceled"), fault.Get("message").Is("Canceled"):
 		main.Interrupted(r).Time = ended
 	case fault.Exists():
 		main.ModelFailed(r, fault.Get("message").Text()).Time = ended

@@ -1,6 +1,7 @@
 package vscode_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -45,6 +46,7 @@ func TestTraps(t *testing.T) {
 			}, ",") + `]`)},
 		{Name: "output is a tree", Shows: `output #1 "onetwo"`, Lacks: "children", Files: log(`"response":[` + call("c", "") + `],"result":{"metadata":{` + round +
 			`,"toolCallResults":{"c__vscode-1":{"content":[{"value":{"node":{"children":[{"text":"one"},{"children":[{"text":"two"}]}]}}}]}}}}`)},
+		{Name: "a cancellation has no code", Files: log(`"response":[],"result":{"errorDetails":{"message":"Canceled"}}`), Shows: "interrupt #", Lacks: "error #"},
 		{Name: "the unsent draft", Files: log(`"response":[]`), Shows: "turns=1 ", Lacks: "Unsent…Someone"},
 		{Name: "a button is no prompt", Shows: `turns=1 …"Again"`, Files: log(`"response":[]`,
 			`{"kind":2,"k":["requests"],"v":[{"message":{"text":"@agent Try Again"},"confirmation":"Try Again","response":[{"value":"Again"}]}]}`)},
@@ -64,4 +66,27 @@ func TestALogThatIsRewrittenAsOneLineIsReadAgain(t *testing.T) {
 	if change := s.Refresh(); change != format.Rewritten {
 		t.Errorf("the change is %v", change)
 	}
+}
+
+func TestCallsArePairedWithTheirOwnResults(t *testing.T) {
+	const invalid, threw = "ERROR: Your input to the tool was invalid", "ERROR while calling tool: no such file"
+	// The model's calls are m0, m1 and so on, of the files f0, f1 and so on.
+	chat := func(shown string, outputs ...string) []string {
+		var parts, calls, results []string
+		for id := range strings.FieldsSeq(shown) {
+			parts = append(parts, call(id, ""))
+		}
+		for n, output := range outputs {
+			calls = append(calls, fmt.Sprintf(`{"id":"m%d","name":"read_file","arguments":"{\"filePath\":\"f%[1]d\"}"}`, n))
+			results = append(results, fmt.Sprintf(`"m%d":{"content":[{"value":%q}]}`, n, output))
+		}
+		return log(fmt.Sprintf(`"response":[%s],"result":{"metadata":{"toolCallRounds":[{"toolCalls":[%s]}],"toolCallResults":{%s}}}`,
+			strings.Join(parts, ","), strings.Join(calls, ","), strings.Join(results, ",")))
+	}
+	formattest.Traps(t, []formattest.Trap{
+		{Name: "only some ids agree", Files: chat("a m1 b", "one", "two", "three"), Shows: `id="a"…f0…"one"…id="m1"…f1…"two"…id="b"…f2…"three"`},
+		{Name: "refused calls are not shown", Files: chat("a b", invalid, threw, "one", "two", invalid),
+			Shows: `tool-calls=5 failed=3 …id="m0" failed…id="m1" failed…id="a" done…f2…"one"…id="b" done…f3…"two"…id="m4" failed`},
+		{Name: "a shown call threw", Files: chat("a b", threw, "one"), Shows: `tool-calls=2 failed=1 …id="a" failed…id="b" done…"one"`},
+	})
 }

@@ -16,6 +16,7 @@ type export struct {
 	// created is when the session began. A fork copies messages with their older times.
 	created    transcript.Time
 	compaction *transcript.Item // waiting for its summary
+	announced  *transcript.Item // says that the next reply is a command of the user's
 
 	// All from this message on, or from this part of it, was undone.
 	revertMessage, revertPart string
@@ -118,7 +119,7 @@ func (e *export) user(r *transcript.Record, info, parts scan.Value) {
 		said.Parts = append(said.Parts, attachment(r, file))
 	}
 	typed := !parts.Exists()
-	e.compaction = nil
+	e.compaction, e.announced = nil, nil
 	for part := range parts.Elements() {
 		switch string(part.Get("type").Bytes()) {
 		case "text":
@@ -146,7 +147,10 @@ func (e *export) user(r *transcript.Record, info, parts scan.Value) {
 			s.Mode = info.Get("agent").String()
 		}
 	case len(said.Parts) > 0:
-		e.agent.Add(transcript.Context, r).Titled(addedLabel).With(transcript.Prose, said.Text(transcript.Injected))
+		item := e.agent.Add(transcript.Context, r).Titled(addedLabel).With(transcript.Prose, said.Text(transcript.Injected))
+		if parts.First().Get("text").Is("The following tool was executed by the user") {
+			e.announced = item
+		}
 	case e.compaction == nil:
 		r.Hide("a message with nothing in it")
 	}
@@ -161,7 +165,24 @@ func addInjected(item *transcript.Item, text transcript.Text) {
 	}
 }
 
+// userCommand reads a command typed after "!", which is stored as a reply that no model wrote.
+func (e *export) userCommand(r *transcript.Record, parts scan.Value) bool {
+	announced, state := e.announced, parts.First().Get("state")
+	e.announced = nil
+	if announced == nil || parts.Len() != 1 || !state.Get("input").Has("command") {
+		return false
+	}
+	e.agent.Withdraw(announced)
+	announced.Record.Hide("announces the user's command")
+	metadata := state.Get("metadata")
+	e.agent.UserCommand(r, state.Get("input").Get("command").Text(), state.Get("output").Or(metadata.Get("output")).Text(), metadata.Get("exit").Int())
+	return true
+}
+
 func (e *export) assistant(r *transcript.Record, info, parts scan.Value, flat bool) {
+	if e.userCommand(r, parts) {
+		return
+	}
 	item := e.compaction
 	e.compaction = nil
 	if !info.Get("summary").Bool() {

@@ -98,6 +98,17 @@ type command struct {
 	words  transcript.Text
 	record *transcript.Record
 	notice *transcript.Item // stands for it until then
+	// unsure is for a release that does not say whether the command was sent. If it was,
+	// the prompt follows the command's end at once.
+	unsure bool
+	ended  transcript.Time
+}
+
+// expandsWithin is in milliseconds: longer than the program takes, and shorter than a person would.
+const expandsWithin = 500
+
+func (c command) expandedAt(at transcript.Time) bool {
+	return !c.words.Empty() && (!c.unsure || c.ended.Until(at).Known() && c.ended.Until(at).OrZero() < expandsWithin)
 }
 
 func newThread(in *format.Input, agent *build.Agent) *thread {
@@ -143,7 +154,7 @@ func (t *thread) user(r *transcript.Record, v, parts scan.Value) {
 	var item *transcript.Item
 	if subtype.Exists() && !subtype.Is("mid_turn_user_message") {
 		item, shown = t.Add(transcript.Context, r).Titled("Added by Qwen Code: "+transcript.OneLine(subtype.Head(80), 40)), transcript.Text{}
-	} else if typed := t.command; !subtype.Exists() && !typed.words.Empty() {
+	} else if typed := t.command; !subtype.Exists() && typed.expandedAt(r.Time) {
 		if typed.notice != nil {
 			t.Withdraw(typed.notice)
 		}
@@ -245,13 +256,16 @@ func (t *thread) system(r *transcript.Record, subtype string, payload scan.Value
 		t.Compacted(r, info.Get("originalTokenCount").Int(), info.Get("newTokenCount").Int())
 	case "slash_command", "at_command":
 		if payload.Get("phase").Is("result") {
+			if !payload.Get("outputHistoryItems").First().Exists() {
+				t.command.ended = r.Time
+			}
 			r.Hide("what a command showed")
 			return
 		}
 		notice := t.Add(transcript.Notice, r).Titled(cmp.Or(transcript.OneLine(payload.Get("rawCommand").Head(400), 160), "Files were attached"))
 		switch {
-		case payload.Get("sentToModel").Bool():
-			t.command = command{payload.Get("rawCommand").Text(), r, notice}
+		case subtype == "slash_command" && payload.Get("sentToModel").Kind() != scan.False:
+			t.command = command{words: payload.Get("rawCommand").Text(), record: r, notice: notice, unsure: !payload.Has("sentToModel")}
 		case payload.Get("status").Is("success"):
 			t.command = command{words: payload.Get("userText").Text(), record: r}
 		default:

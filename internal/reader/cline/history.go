@@ -72,7 +72,7 @@ func (t *task) addMessage(r *transcript.Record, message scan.Value) {
 // spendRequests counts the next n requests, which left no reply: they failed or were rewound.
 func (t *task) spendRequests(n int) {
 	for _, spent := range t.requests[:n] {
-		if spent.step.HasTokens() {
+		if spent.step.HasTokens() || spent.step.Cost.Known() {
 			*t.Add(transcript.Overhead, spent.record).Step = spent.step
 		}
 	}
@@ -170,6 +170,7 @@ type userMessage struct {
 	said, added transcript.Item // drafts
 	answering   *transcript.Call
 	fresh       bool // that call's header had no output after it
+	approved    bool // its output so far is the user's comment
 	asked       bool // the message has a place for the user's words, so an image in it is theirs
 }
 
@@ -244,8 +245,8 @@ func (t *task) addUserText(m *userMessage, r *transcript.Record, text scan.Value
 		m.answering = nil
 		t.Result(r, "", skipped, transcript.Denied).AddResult(transcript.Output, r, text.Text())
 	case isResult:
-		// Roo Code answers a read that failed twice: with the error, and with its stack.
-		if again := m.answering; again == nil || again.Name != name || !again.Failed() || t.awaits("") || len(t.waiting) > 0 {
+		// Roo Code answers twice: a failed read with the error and its stack, and an approved call with the comment and the output.
+		if again := m.answering; again == nil || again.Name != name || !again.Failed() && !m.approved || t.awaits("") || len(t.waiting) > 0 {
 			m.answering = t.answer(r, name)
 		}
 		m.fresh = true
@@ -293,7 +294,7 @@ func (t *task) awaits(name string) bool {
 }
 
 func (t *task) addResultText(m *userMessage, r *transcript.Record, text scan.Value, head string, output lazy.Text) {
-	m.fresh = false
+	m.fresh, m.approved = false, strings.HasPrefix(head, "The user approved")
 	m.answering.Status, m.answering.ExitCode = outcome(m.answering.Name, head)
 	m.answering.AddResult(transcript.Output, r, output)
 	if quotesUser(head) {

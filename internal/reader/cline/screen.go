@@ -37,6 +37,9 @@ func (t *task) requestOf(r *transcript.Record, message scan.Value) (_ request, s
 	case "deleted_api_reqs":
 	case "subagent_usage":
 		step.Internal = true
+	case "condense_context": // of the call that wrote the summary, only the cost is stored
+		step.Calls, step.Internal, step.Cost = opt.IntOf(1), true, message.Get("contextCondense").Get("cost").Float()
+		return request{record: r, step: step}, stored, step.Cost.OrZero() > 0
 	default:
 		return request{}, stored, false
 	}
@@ -71,8 +74,10 @@ func (t *task) noteSeen(r *transcript.Record, message scan.Value) {
 	if spent, _, ok := t.requestOf(r, message); ok {
 		t.requests, t.usageSeen = append(t.requests, spent), true
 	}
-	if text := message.Get("text"); r.Type.String() == "api_req_failed" || isRetry(r, text) {
+	if text := message.Get("text"); r.Type.String() == "api_req_failed" {
 		t.failures = append(t.failures, failure{r, text.Text()})
+	} else if fault := retried(r, text); !fault.Empty() {
+		t.failures = append(t.failures, failure{r, fault})
 	}
 	if s := t.in.Session; t.Agent == t.in.Build.Main {
 		s.Created, s.Updated = cmp.Or(s.Created, r.Time), max(s.Updated, r.Time)
@@ -85,9 +90,16 @@ type failure struct {
 	text   lazy.Text
 }
 
-// isRetry knows Roo Code's countdown after an error. Without an error above it, it is only the user's rate limit.
-func isRetry(r *transcript.Record, text scan.Value) bool {
-	return r.Type.String() == "api_req_retry_delayed" && strings.Contains(text.String(), "\n\n")
+// retried returns the error after which a request was made again, if the message tells of one.
+// Without an error above it, Roo Code's countdown is only the user's rate limit.
+func retried(r *transcript.Record, text scan.Value) lazy.Text {
+	switch kind := r.Type.String(); {
+	case kind == "api_req_retry_delayed" && strings.Contains(text.String(), "\n\n"):
+		return text.Text()
+	case kind == "error_retry" && !scan.Parse(text.Bytes()).Get("failed").Bool(): // the last attempt is told of again
+		return editor.Inner(text, func(v scan.Value) lazy.Text { return v.Get("errorMessage").Text() })
+	}
+	return lazy.Text{}
 }
 
 // addFailures shows those from before a time, unless restoreDropped has.
@@ -111,14 +123,17 @@ type seen struct {
 // those messages when it condensed or cut its context.
 func (t *task) restoreDropped(next transcript.Time, isSummary bool) {
 	dropped, answered := -1, 0 // the last request before that time is for a reply that was kept
-	for _, spent := range t.requests {
+	for i, spent := range t.requests {
 		if spent.record.Time > next {
 			break
 		}
-		dropped++
-		if dropped > 0 && t.requests[dropped-1].step.Output.OrZero() > 0 {
+		if spent.step.Internal {
+			continue
+		}
+		if dropped >= 0 && t.requests[dropped].step.Output.OrZero() > 0 {
 			answered++
 		}
+		dropped = i
 	}
 	if answered == 0 || answered == 1 && !isSummary { // one alone may be an attempt that failed
 		return
@@ -141,7 +156,9 @@ func (t *task) addSeen(r *transcript.Record, message scan.Value) {
 	text := message.Get("text")
 	if spent, stored, ok := t.requestOf(r, message); ok {
 		t.addRequest(spent, text, stored)
-		return
+		if r.Type.String() != "condense_context" {
+			return
+		}
 	}
 	if r.Type.String() == "user_feedback" || !t.Started() && (r.Type.String() == "task" || r.Type.String() == "text") {
 		item := t.Prompt(transcript.Typed, r).With(transcript.Prose, text.Text())
@@ -151,8 +168,8 @@ func (t *task) addSeen(r *transcript.Record, message scan.Value) {
 		t.reply = nil
 		return
 	}
-	if isRetry(r, text) {
-		t.ModelFailed(r, text.Text())
+	if fault := retried(r, text); !fault.Empty() {
+		t.ModelFailed(r, fault)
 		return
 	}
 	switch r.Type.String() {
@@ -203,6 +220,9 @@ func (t *task) addRequest(spent request, text, stored scan.Value) {
 	}
 	// A request follows once the calls before it have returned, and may quote their results.
 	var results []string
+	if len(t.waiting) == 0 {
+		t.addUnshownCall(spent.record, stored)
+	}
 	if len(t.waiting) > 0 {
 		results = quotedResults(stored, len(t.waiting))
 	}
@@ -222,6 +242,15 @@ func (t *task) addRequest(spent request, text, stored scan.Value) {
 		t.Interrupted(spent.record)
 	case reason.Exists():
 		t.ModelFailed(spent.record, lazy.Literal(cmp.Or(stored.Get("streamingFailedMessage").String(), reason.String())))
+	}
+}
+
+// addUnshownCall adds a call that was refused before the interface showed it, as one that the mode forbids is.
+func (t *task) addUnshownCall(r *transcript.Record, request scan.Value) {
+	head := request.Get("request").Head(outcomeSize)
+	name, from, isResult := resultHeader(head)
+	if isResult && speaking[name] == "" && t.reply != nil && strings.HasPrefix(strings.TrimSpace(head[from:]), "The tool execution failed") {
+		t.addSeenCall(r, name, lazy.Text{})
 	}
 }
 

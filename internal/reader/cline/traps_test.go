@@ -84,6 +84,7 @@ func TestFileToolsFailInOrdinaryOutput(t *testing.T) {
 
 func TestTraps(t *testing.T) {
 	const counted = `{"role":"assistant","content":[{"type":"text","text":"Hi"}],"metrics":{"tokens":{"prompt":100,"completion":5,"cached":80}}}`
+	const condensed = `"type":"say","say":"condense_context","contextCondense":{"cost":0.25,"summary":"So far"}`
 	read := message("assistant", "<read_file><path>a</path></read_file>")
 	item := []string{roo + "history_item.json", `{"id":"1772445600000","task":"Go","tokensIn":100,"tokensOut":5}`}
 	formattest.Traps(t, []formattest.Trap{
@@ -119,9 +120,18 @@ func TestTraps(t *testing.T) {
 			history(roo, `{"role":"assistant","ts":1772445600004,"content":"Hi"}`),
 			screen(roo, request(1), retry("Rate limiting for 1 seconds..."), retry("429 Busy\n\nRetrying now..."), say("text", "Hi"), retry("500 Down\n\nRetrying now...")))},
 		{Name: "and is shown from that alone", Files: screen(roo, retry("429 Busy\n\nRetrying now...")), Shows: `error…"429 Busy`},
+		{Name: "Cline's retry is JSON", Files: screen(cline, say("error_retry", `{"attempt":1,"errorMessage":"Reset"}`)), Shows: `error #2…"Reset"`},
 		{Name: "a failed read is answered twice", Shows: `tool-calls=1 failed=1 …"<file>…"The tool execution failed`, Lacks: "orphan", Files: history(roo, read,
 			`{"role":"user","content":[{"type":"text","text":"[read_file for 'a'] Result:\n<file><path>a</path><error>Gone</error></file>"},`+
 				`{"type":"text","text":"[read_file for 'a'] Result:\nThe tool execution failed"}]}`)},
+		{Name: "so is a call that was approved with a comment", Shows: `turns=2 tool-calls=1 failed=0 …"one"`, Lacks: "orphan", Files: history(roo, read,
+			`{"role":"user","content":[{"type":"text","text":"[read_file for 'a'] Result:\nThe user approved this operation:\n<feedback>Quickly</feedback>"},`+
+				`{"type":"text","text":"[read_file for 'a'] Result:\none"}]}`)},
+		{Name: "a forbidden call is never shown", Shows: `tool-calls=1 failed=1 …execute_command…"The tool execution failed`, Files: screen(roo, request(1),
+			say("api_req_started", `{"request":"[execute_command for 'make'] Result:\n\nThe tool execution failed: not in this mode"}`))},
+		{Name: "condensing has a cost", Files: screen(roo, request(1), condensed), Shows: `total turns=1 …model-calls=2 …usd=0.25…"So far"`},
+		{Name: "which the history lacks", Shows: "total turns=1 …model-calls=2 …usd=0.25",
+			Files: slices.Concat(history(roo, `{"role":"assistant","ts":1772445600004,"content":"Hi"}`), screen(roo, condensed, request(1)))},
 		{Name: "the history is still empty", Shows: "total turns=1 ", Files: append(screen(roo, request(1)), roo+"api_conversation_history.json", "[]")},
 		{Name: "a call that was not executed", Shows: "total turns=1 tool-calls=2 …not executed", Files: slices.Concat(
 			history(cline, message("assistant", "<read_file><path>a</path></read_file><read_file><path>b</path></read_file>"),

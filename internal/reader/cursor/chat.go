@@ -157,7 +157,31 @@ func (c *chat) call(item *transcript.Item, r *transcript.Record, tool scan.Value
 	if lines := extra.Get("precomputedDiff").Get("lines"); lines.First().Exists() && call.Status == transcript.Done {
 		stored, file := lines.JSON(), scan.Parse(tool.Get("params").Bytes()).Get("relativeWorkspacePath").String()
 		call.SetPatch(lazy.Func(stored.Size(), func() lazy.Text { return patch(file, scan.ParseText(stored)) }))
+	} else if result.Get("diff").Get("chunks").First().Has("diffString") && call.Status == transcript.Done {
+		stored, args := stored.Text(), call.Args
+		call.SetPatch(lazy.Func(stored.Size(), func() lazy.Text {
+			input := scan.ParseText(args)
+			file := input.Get("target_file").Or(input.Get("file_path")).Or(input.Get("relativeWorkspacePath"))
+			return chunkPatch(file.String(), scan.ParseText(stored).Get("diff").Get("chunks"))
+		}))
 	}
+}
+
+// chunkPatch writes what an older release's edit changed. Its arguments are only a
+// sketch, which another model applied.
+func chunkPatch(file string, chunks scan.Value) lazy.Text {
+	var out strings.Builder
+	fmt.Fprintf(&out, "--- %s\n+++ %[1]s\n", transcript.OneLine(file, 1000))
+	for chunk := range chunks.Elements() {
+		number := func(key string) int64 { return chunk.Get(key).Int().OrZero() }
+		fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n", number("oldStart"), number("oldLines"), number("newStart"), number("newLines"))
+		for line := range strings.SplitSeq(chunk.Get("diffString").String(), "\n") {
+			if line != "" { // a space follows the mark
+				out.WriteString(line[:1] + strings.TrimPrefix(line[1:], " ") + "\n")
+			}
+		}
+	}
+	return lazy.Literal(out.String())
 }
 
 // plainOutput is the member of a result that holds a command's output or a file's text.

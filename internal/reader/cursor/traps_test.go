@@ -2,6 +2,7 @@ package cursor_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -64,5 +65,18 @@ func TestBothStoresNamesOfToolsAreKnown(t *testing.T) {
 		if kind := tool.KindOf(names[0]); kind == tool.Other || kind != tool.KindOf(names[1]) {
 			t.Errorf("%s are not of one known kind", names)
 		}
+	}
+}
+
+func TestAnOlderEditHasTheDiffThatWasApplied(t *testing.T) {
+	const result = `{"diff":{"chunks":[{"diffString":"  a\n-   b\n+   c","oldStart":3,"newStart":4,"oldLines":2,"newLines":2}]}}`
+	edit := strings.Replace(call("edit_file", "completed", result), "command", "target_file", 1)
+	patch, path := "", filepath.Join(t.TempDir(), "state.vscdb")
+	formattest.SQL(t, path, database("", edit)[1])
+	for made := range formattest.OpenAll(t, path)[0].Main.Turns[0].Items[1].Calls() {
+		patch = made.Patch().String()
+	}
+	if want := "--- ls\n+++ ls\n@@ -3,2 +4,2 @@\n a\n-  b\n+  c\n"; patch != want {
+		t.Errorf("got %q, want %q", patch, want)
 	}
 }

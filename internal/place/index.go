@@ -23,7 +23,7 @@ type Index struct {
 	agents  map[*transcript.Agent]agentName
 	named   map[agentName]*transcript.Agent
 	// counts numbers each *Item among those of its class, and each *Call among those
-	// with its id. It is filled a turn at a time, as places are asked for.
+	// with its id. It is filled for a turn's calls, or its items of one kind, as places are asked for.
 	counts map[any]int
 }
 
@@ -78,12 +78,15 @@ func (x *Index) Of(t Target) Place {
 	if t.Item == nil {
 		return p
 	}
-	if x.counts[t.Item] == 0 {
-		x.count(t.Agent, t.Turn)
-	}
 	if t.Part != nil && t.Part.Call != nil {
+		if x.counts[t.Part.Call] == 0 {
+			x.countCalls(t)
+		}
 		p.IsCall, p.Call, p.Nth = true, t.Part.Call.ID, x.counts[t.Part.Call]
 		return p
+	}
+	if x.counts[t.Item] == 0 {
+		x.countItems(t)
 	}
 	p.Item, p.Part = kindNames[t.Item.Kind]+"-"+strconv.Itoa(x.counts[t.Item]), partName(t.Item, t.Part)
 	if time := classOf(t.Item).time; time != 0 {
@@ -108,22 +111,35 @@ func classOf(item *transcript.Item) class {
 	return class{kind: item.Kind}
 }
 
-func (x *Index) count(agent *transcript.Agent, of *transcript.Turn) {
-	turns := []*transcript.Turn{of}
-	if of.Number == 0 {
-		turns = numbered(agent, 0)
-	}
-	classes, ids := map[class]int{}, map[string]int{}
-	for _, turn := range turns {
-		for _, item := range turn.Items {
+func (x *Index) countItems(t Target) {
+	classes := map[class]int{}
+	for _, item := range itemsBeside(t) {
+		if item.Kind == t.Item.Kind {
 			classes[classOf(item)]++
 			x.counts[item] = classes[classOf(item)]
-			for call := range item.Calls() {
-				ids[call.ID]++
-				x.counts[call] = ids[call.ID]
-			}
 		}
 	}
+}
+
+func (x *Index) countCalls(t Target) {
+	ids := map[string]int{}
+	for _, item := range itemsBeside(t) {
+		for call := range item.Calls() {
+			ids[call.ID]++
+			x.counts[call] = ids[call.ID]
+		}
+	}
+}
+
+// itemsBeside returns those of all turns that have the number of the target's.
+func itemsBeside(t Target) (items []*transcript.Item) {
+	if t.Turn.Number > 0 {
+		return t.Turn.Items
+	}
+	for _, turn := range numbered(t.Agent, 0) {
+		items = append(items, turn.Items...)
+	}
+	return items
 }
 
 // numbered returns the agent's turns with a number. Only 0 can have several.

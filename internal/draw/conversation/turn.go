@@ -120,10 +120,11 @@ func modelsOf(turns ...*transcript.Turn) (models []string) {
 
 // effortOf times an item. A step starts where the item before it ended, so a whole turn is timed at once.
 func (v *View) effortOf(turn *transcript.Turn, item *transcript.Item) insight.Effort {
-	if _, timed := v.efforts[item]; !timed && v.Complete {
-		maps.Insert(v.efforts, insight.Efforts(turn))
+	if v.efforts[turn] == nil && v.Complete {
+		v.efforts[turn] = make(map[*transcript.Item]insight.Effort, len(turn.Items))
+		maps.Insert(v.efforts[turn], insight.Efforts(turn))
 	}
-	return v.efforts[item]
+	return v.efforts[turn][item]
 }
 
 func elapsed(e insight.Effort) string {

@@ -45,7 +45,7 @@ type View struct {
 	actions actions
 	known   known
 	pricer  *prices.Pricer
-	efforts map[*transcript.Item]insight.Effort
+	efforts map[*transcript.Turn]map[*transcript.Item]insight.Effort
 	flagged []Flagged // by node; nil until they are looked for
 	noted   []Noted   // by node
 	models  []string
@@ -72,7 +72,7 @@ func (v *View) SetTree(t *layout.Tree) {
 	hadFlags := len(v.flagged) > 0 // they must not blink while a session grows
 	v.Tree, v.folds, v.actions = t, make([]fold, len(t.Nodes)), actions{}
 	v.pricer, v.flagged, v.models = prices.For(t.Session), nil, modelsOf(t.Session.Main.Turns...)
-	v.efforts = map[*transcript.Item]insight.Effort{}
+	v.efforts = map[*transcript.Turn]map[*transcript.Item]insight.Effort{}
 	if len(v.toggled) > 0 {
 		for i := range t.Nodes {
 			if open, set := v.toggled[t.Nodes[i].Key]; set {

@@ -12,8 +12,8 @@
   (local.set $two (i8x16.splat (i32.const 2)))
   (local.set $bang (i8x16.splat (i32.const 0x21)))
   (local.set $slash (i8x16.splat (i32.const 0x5c)))
-  ;; What may follow a backslash, by its low four bits: a quote, t, a backslash or n.
-  (local.set $letters (v128.const i64x2 0x0000007400220001 0x006e005c00000000))
+  ;; What may follow a backslash, by the exclusive or of its two halves: a quote, t, r, n or a backslash.
+  (local.set $letters (v128.const i64x2 0x0000720074000022 0x0000000000005c6e))
   (local.set $half (i8x16.splat (i32.const 15)))
   (block $done
     (loop $next
@@ -29,8 +29,10 @@
         (i32.sub (i32.or (i32.shl (local.get $slashes) (i32.const 1)) (i32.const -0x55555556)) (local.get $slashes)))))
       (local.set $stops (i32.and (local.get $stops) (i32.xor (i32.shl (local.get $starts) (i32.const 1)) (i32.const -1))))
       (local.set $stops (i32.or (local.get $stops) (i32.and (local.get $starts) (i32.shr_u (i32.xor (i32.const -1) (i32.or
-        (i8x16.bitmask (i8x16.eq (local.get $low) (i8x16.swizzle (local.get $letters) (v128.and (local.get $low) (local.get $half)))))
-        (i32.shl (i8x16.bitmask (i8x16.eq (local.get $high) (i8x16.swizzle (local.get $letters) (v128.and (local.get $high) (local.get $half))))) (i32.const 16))))
+        (i8x16.bitmask (i8x16.eq (local.get $low) (i8x16.swizzle (local.get $letters)
+          (v128.and (v128.xor (local.get $low) (i16x8.shr_u (local.get $low) (i32.const 4))) (local.get $half)))))
+        (i32.shl (i8x16.bitmask (i8x16.eq (local.get $high) (i8x16.swizzle (local.get $letters)
+          (v128.and (v128.xor (local.get $high) (i16x8.shr_u (local.get $high) (i32.const 4))) (local.get $half))))) (i32.const 16))))
         (i32.const 1)))))
       (if (local.get $stops) (then
         (local.set $passed (i32.or (local.get $passed) (i32.and (local.get $slashes) (i32.xor (local.get $stops) (i32.sub (local.get $stops) (i32.const 1))))))

@@ -6,7 +6,7 @@ import (
 )
 
 // claimedEntries returns the entries that are part of another listed session, or
-// that have claimed the folder they lie in. Of files that only claim each other,
+// that have claimed the folder they lie in and are not all that was opened. Of files that only claim each other,
 // the first stays.
 func claimedEntries(all []*Entry) map[*Entry]bool {
 	if !slices.ContainsFunc(all, func(e *Entry) bool { return len(e.claims) > 0 }) {
@@ -17,9 +17,11 @@ func claimedEntries(all []*Entry) map[*Entry]bool {
 		byFile[e.Path] = append(byFile[e.Path], e)
 	}
 	claimed, parts, isPart := map[*Entry]bool{}, map[*Entry][]*Entry{}, map[*Entry]bool{}
+	isSetAside := func(e *Entry) bool { return slices.Contains(e.claims, path.Dir(e.Path)) }
+	hasOthers := slices.ContainsFunc(all, func(e *Entry) bool { return !isSetAside(e) })
 	for _, e := range all {
+		claimed[e] = hasOthers && isSetAside(e)
 		for _, name := range e.claims {
-			claimed[e] = claimed[e] || name == path.Dir(e.Path)
 			for _, part := range byFile[name] {
 				if part.Path != e.Path && part.Format == e.Format && !part.shared {
 					parts[e], isPart[part] = append(parts[e], part), true

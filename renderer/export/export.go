@@ -60,7 +60,10 @@ type Options struct {
 	HideThinking bool
 }
 
+// ClosingWords end the Closing.
+const ClosingWords = " replaced in this export."
+
 // Closing is the last sentence of a Markdown export that has Secrets.
 func (o Options) Closing() string {
-	return phrase.Count(o.Secrets(), "secret") + " replaced in this export."
+	return phrase.Count(o.Secrets(), "secret") + ClosingWords
 }

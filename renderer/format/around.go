@@ -25,7 +25,7 @@ func (in *Input) Location() string { return in.tree.Location(in.File.Path) }
 
 // Claim says that a file, given as for Beside, is part of the session or was
 // replaced by it, and so is not to be listed on its own. A session that claims
-// "." is not listed itself.
+// "." is not listed beside others.
 func (in *Input) Claim(relative string) {
 	in.claims = append(in.claims, path.Join(in.folder, relative))
 }

@@ -42,11 +42,18 @@ func TestASideFileOfAnotherSessionIsSpared(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	const log = `{"type":"user","uuid":"a","sessionId":"s","message":{"role":"user","content":[{"type":"tool_result","tool_use_id":"t","content":` +
+		`"<persisted-output>\nOutput too large. Full output saved to: /x/tool-results/page.html\n\nPreview"}]}}`
+	if err := os.WriteFile(filepath.Join(home, "s.jsonl"), []byte(log), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	payloads, _ := os.ReadDir(filepath.Join(home, "kokua/payloads"))
 	for name, spared := range map[string]bool{
 		"harbor/job/tidy-logs__a1/verifier/reward.txt": true,
 		"harbor/job/tidy-logs__a1/agent/command-0/log": true,
 		"kokua/payloads/" + payloads[0].Name():         true,
+		"s/tool-results/page.html":                     true,
+		"s/tool-results/other.html":                    false,
 		"codex/session_index.jsonl":                    true,
 		"harbor/job/tidy-logs__a1/run.md":              false,
 		"harbor/job/remarks.txt":                       false,

@@ -1,13 +1,16 @@
 package exportfile
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/rundown/rundown/internal/cli/discover"
+	"github.com/rundown/rundown/internal/source"
 	"github.com/rundown/rundown/renderer"
+	"github.com/rundown/rundown/renderer/export"
 	"github.com/rundown/rundown/renderer/format"
 )
 
@@ -18,8 +21,8 @@ const farthestLog = 4
 // Nothing in such a file tells, so the sessions in its folder and those above are asked.
 func isSideFile(ctx context.Context, path string) bool {
 	path, err := discover.Resolve(path)
-	if err != nil || slices.Contains([]string{".md", ".html"}, filepath.Ext(path)) {
-		return false // agents do not name their side files so, and exporting again need not wait
+	if err != nil || endsAsExport(path) {
+		return false // exporting again need not wait
 	}
 	if slices.ContainsFunc(renderer.Formats, func(f *format.Format) bool { return f.AboveHome == filepath.Base(path) }) {
 		return true
@@ -32,6 +35,17 @@ func isSideFile(ctx context.Context, path string) bool {
 		}
 	}
 	return false
+}
+
+// endsAsExport knows the last words of Markdown or a plain page that was scrubbed.
+func endsAsExport(path string) bool {
+	const tail = 128
+	file, err := source.NewTree(os.DirFS(filepath.Dir(path))).Open(filepath.Base(path))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return bytes.Contains(file.AppendSpan(nil, max(file.Size()-tail, 0), tail), []byte(export.ClosingWords))
 }
 
 // isUsedFrom says whether a session whose log lies right in folder has path among its files.
@@ -52,7 +66,8 @@ func isUsedFrom(ctx context.Context, folder, path string) bool {
 		if e.InDatabase() {
 			return false
 		}
-		if e.Location() != e.DiskPath() { // the session is a whole folder
+		// All in a session's own folder is its, but for what may be an export that it does not read.
+		if e.Location() != e.DiskPath() && !slices.Contains([]string{".md", ".html"}, filepath.Ext(path)) {
 			return discover.Within(e.Location(), path)
 		}
 		session, err := e.Open(ctx, nil)

@@ -2,7 +2,6 @@
 package cline
 
 import (
-	"bytes"
 	"cmp"
 	"iter"
 	"math"
@@ -39,7 +38,7 @@ var Task = &format.Format{
 		return slices.Concat([]string{filepath.Join(dataFolder(m), "tasks")}, editor.Homes(m, "globalStorage/saoudrizwan.claude-dev/tasks"),
 			editor.Homes(m, "globalStorage/rooveterinaryinc.roo-cline/tasks"), editor.Homes(m, "globalStorage/kilocode.kilo-code/tasks"))
 	},
-	Recognise: func(p *format.Probe) bool { return isScreen(p.Root) || isHistory(p.Root) || startsHistory(p) },
+	Recognise: func(p *format.Probe) bool { return isScreen(p.Root) || isHistory(p.Root) },
 	Reader:    format.Documents{Find: find, Decode: decode},
 }
 
@@ -53,18 +52,6 @@ func isScreen(root scan.Value) bool {
 }
 
 func isHistory(root scan.Value) bool { return environmentOf(root.First()) != "" }
-
-// startsHistory is for a first message that runs past the probe, as one with a long list
-// of files or an image does. Plain message lists would claim it before more is read.
-func startsHistory(p *format.Probe) bool {
-	const opening = `[{"role":"user","content":[{"type":"text","text":"`
-	if !p.Root.First().Get("role").Is("user") || len(p.Records) > 1 || p.AnyWhole(scan.Value.Exists) {
-		return false
-	}
-	words, compact := bytes.CutPrefix(bytes.TrimPrefix(p.Head, []byte("\ufeff")), []byte(opening))
-	return compact && (bytes.HasPrefix(words, []byte(`<task>\n`)) || bytes.HasPrefix(words, []byte(`<user_message>\n`))) ||
-		bytes.Contains(p.Head, []byte(`"<environment_details>\n# VSCode Visible Files`))
-}
 
 // environmentOf returns what the program told the model of its surroundings in a message.
 func environmentOf(message scan.Value) string {

@@ -61,7 +61,7 @@ func (s *starts) skip(text []byte, i int) int {
 	const lag = pairsInStart - 1 // a place is judged when its last pair is met
 	missed, at := uint64(1<<(8*lag)-1), i
 	for ; at+8 <= len(text); at += 4 {
-		word := binary.LittleEndian.Uint64(text[at:at+8])
+		word := binary.LittleEndian.Uint64(text[at : at+8])
 		missed |= uint64(s[word&pairMask]) | uint64(s[word>>8&pairMask])<<8 | uint64(s[word>>16&pairMask])<<16 | uint64(s[word>>24&pairMask])<<24
 		if passed := ^uint32(missed); passed != 0 {
 			return at - lag + bits.TrailingZeros32(passed)/8

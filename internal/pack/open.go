@@ -83,7 +83,7 @@ func (p *Pack) Session(fail func(error), progress func(s *transcript.Session, do
 		}
 	}
 	dir := &p.directory
-	model, err := p.body.append(nil, dir.Texts, int(dir.Model))
+	model, err := p.body.append(make([]byte, 0, dir.Model), dir.Texts, int(dir.Model))
 	if err != nil {
 		return nil, err
 	}

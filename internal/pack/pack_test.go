@@ -294,7 +294,11 @@ func FuzzRead(f *testing.F) {
 }
 
 func writePage(w io.Writer, shell string, write func(io.Writer) error) error {
-	block, err := StartPage(w, shell)
+	before, after, err := SplitPage(shell)
+	if err != nil {
+		return err
+	}
+	block, err := StartPage(w, []string{before}, after)
 	if err != nil {
 		return err
 	}

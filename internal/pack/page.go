@@ -19,17 +19,21 @@ const (
 // ErrNoPack is returned for a page that holds no pack.
 var ErrNoPack = errors.New("it is the viewer's page, with nothing packed inside")
 
-// StartPage writes shell up to the place of its pack. What is written to the result takes the
-// place of any pack that it has, and closing that writes the rest of the page.
-func StartPage(w io.Writer, shell string) (io.WriteCloser, error) {
+// SplitPage returns the viewer's page before and after the place of its pack, without any pack that it has.
+func SplitPage(shell string) (before, after string, err error) {
 	before, after, found := strings.Cut(shell, Marker)
 	if !found {
-		return nil, errors.New("the viewer's page has no place for a session")
+		return "", "", errors.New("the viewer's page has no place for a session")
 	}
 	if strings.HasPrefix(after, blockStart) {
 		_, after, _ = strings.Cut(after, blockEnd)
 	}
-	return pageBlock{base64.NewEncoder(base64.StdEncoding, w), w, after}, writeAll(w, before, Marker, blockStart)
+	return before, after, nil
+}
+
+// StartPage writes a page up to its pack. What is written to the result is the pack, and closing that ends the page.
+func StartPage(w io.Writer, before []string, after string) (io.WriteCloser, error) {
+	return pageBlock{base64.NewEncoder(base64.StdEncoding, w), w, after}, writeAll(w, append(before, Marker, blockStart)...)
 }
 
 type pageBlock struct {

@@ -109,10 +109,7 @@ func Numbered(name string, number int) string {
 
 // ToStream writes the export to w.
 func (j Job) ToStream(ctx context.Context, w io.Writer) (*Receipt, error) {
-	j.Options.Shell = func() (string, error) {
-		page, err := sitefiles.Page(renderer.Version)
-		return string(page), err
-	}
+	j.Options.Shell = func() (string, error) { return sitefiles.Page(renderer.Version) }
 	out := &parallel.Behind{To: w}
 	m := &meter{ctx: ctx, out: out, progress: j.Progress}
 	var receipt *Receipt

@@ -37,6 +37,19 @@ func load(version string) (fs.FS, error) {
 	return os.DirFS(dir), nil
 }
 
+func loadPage(version string) (string, error) {
+	files, err := load(version)
+	if err != nil {
+		return "", err
+	}
+	names, _ := fs.Glob(files, site.Assets+"rundown-*.html") // the pattern is valid
+	if len(names) != 1 {
+		return "", errors.New("the built site does not hold the single-file viewer")
+	}
+	page, err := fs.ReadFile(files, names[0])
+	return string(page), err
+}
+
 // installedVersion is the version that `go install` fetched, or empty for a checkout.
 func installedVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Path == modulePath && info.Main.Sum != "" {

@@ -13,18 +13,19 @@ const (
 	regionEnd   = "<!--/first-->"
 )
 
-// Into returns the viewer's page with this screen in place of any that it has.
-func (s Screen) Into(page string) string {
+// Into returns the viewer's page with this screen in place of any that it has. It comes in
+// parts, as joining them would copy megabytes.
+func (s Screen) Into(page string) []string {
 	at := strings.Index(page, "<script")
 	if at < 0 {
-		return page
+		return []string{page}
 	}
 	state, title := markup.HTML(`"idle"`), "Rundown"
 	if s.regions != nil {
 		state, title = `"loading" data-first `+s.mode, s.title+" · Rundown"
 	}
 	parts := regexp.MustCompile(`(?s)` + regionStart + `.*?` + regionEnd + `|<html lang="en" data-state=[^>]*>|<title>[^<]*| id="[a-z-]+"[^<>]*>`)
-	return parts.ReplaceAllStringFunc(page[:at], func(part string) string {
+	head := parts.ReplaceAllStringFunc(page[:at], func(part string) string {
 		switch {
 		case strings.HasPrefix(part, regionStart):
 			return ""
@@ -37,5 +38,6 @@ func (s Screen) Into(page string) string {
 			return part + regionStart + string(html) + regionEnd
 		}
 		return part
-	}) + page[at:]
+	})
+	return []string{head, page[at:]}
 }

@@ -27,7 +27,11 @@ func inPage(w io.Writer, o export.Options, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	page := &pageWriter{w: w, shell: shell, pause: o.Pause}
+	page := &pageWriter{w: w, pause: o.Pause}
+	page.before, page.after, err = pack.SplitPage(shell)
+	if err != nil {
+		return err
+	}
 	if err := write(page); err != nil {
 		return err
 	}
@@ -45,11 +49,11 @@ func inPage(w io.Writer, o export.Options, write func(io.Writer) error) error {
 
 // pageWriter holds a pack back until it is whole or too large.
 type pageWriter struct {
-	w     io.Writer
-	shell string
-	pause func() error
-	held  bytes.Buffer
-	block io.WriteCloser // once the page has been started
+	w             io.Writer
+	before, after string // the viewer's page, around the pack
+	pause         func() error
+	held          bytes.Buffer
+	block         io.WriteCloser // once the page has been started
 }
 
 func (p *pageWriter) Write(data []byte) (int, error) {
@@ -70,7 +74,7 @@ func (p *pageWriter) Write(data []byte) (int, error) {
 }
 
 func (p *pageWriter) start(screen firstscreen.Screen) (err error) {
-	p.block, err = pack.StartPage(p.w, screen.Into(p.shell))
+	p.block, err = pack.StartPage(p.w, screen.Into(p.before), p.after)
 	if err == nil {
 		_, err = p.held.WriteTo(p.block)
 	}

@@ -28,7 +28,7 @@ const (
 	requestsAtOnce = 3
 	// shedEvery is how many bytes this worker reads for the table before it lets them go.
 	shedEvery = 16 << 20
-	// While it fills, the table is drawn anew soon and then less often, and for a fifth of the time at most.
+	// While it fills, the table is drawn anew soon and then less often, and for a tenth of the time at most.
 	firstRedraw = 150 * time.Millisecond
 	laterRedraw = time.Second
 )
@@ -292,7 +292,7 @@ func (p *pass) take(t *task) {
 	v.listChanged = v.queryText != "" // drawing it anew could lose a click
 	v.flush()
 	p.drawn = time.Now()
-	p.interval = max(min(2*p.interval, laterRedraw), 4*p.drawn.Sub(start))
+	p.interval = max(min(2*p.interval, laterRedraw), 9*p.drawn.Sub(start))
 }
 
 // outdateUsers has the sessions read again that some changed files are, or may have become, a part of.

@@ -117,6 +117,7 @@ type Viewer struct {
 	update  Update
 	subject string // the table or the session that the page's address was last made for
 	sent    map[string]markup.HTML
+	wanted  time.Time // when the page last wanted something
 	yielded time.Time
 	flushed time.Time
 	serial  int
@@ -184,7 +185,8 @@ func (v *Viewer) run(body func()) {
 		}
 		v.flush()
 	}()
-	v.yielded = time.Now()
+	v.wanted = time.Now()
+	v.yielded = v.wanted
 	body()
 	if r := v.reading; r != nil && r.ready && !r.stale && !v.saveFailed() {
 		if err := r.session.Err(); err != nil {
@@ -249,7 +251,13 @@ func (v *Viewer) pace(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (v *Viewer) isOverdue() bool { return time.Since(v.yielded) >= slice }
+// isOverdue allows a frame's time while the page asks for nothing, since each turn costs a tenth of a slice.
+func (v *Viewer) isOverdue() bool {
+	if v.yielded.Sub(v.wanted) > 16*slice {
+		return time.Since(v.yielded) >= 4*slice
+	}
+	return time.Since(v.yielded) >= slice
+}
 
 func (v *Viewer) yield() { v.makeWay(v.host.Yield) }
 

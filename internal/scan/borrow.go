@@ -18,16 +18,29 @@ type loan struct {
 
 var spareLoans = sync.Pool{New: func() any { return new(loan) }}
 
-// Parse returns a Missing value unless text is exactly one valid value.
-func (all *Loans) Parse(text lazy.Text) Value {
+func (all *Loans) take() *loan {
 	l := spareLoans.Get().(*loan)
 	l.earlier, all.latest = all.latest, l
-	l.data = text.Append(l.data[:0])
-	l.file, l.buf = &l.memory, l.data
+	return l
+}
+
+// Parse returns a Missing value unless text is exactly one valid value.
+func (all *Loans) Parse(text lazy.Text) Value {
+	l := all.take()
+	l.data = text.Append(l.buf[:0])
+	l.file, l.base, l.buf = &l.memory, 0, l.data
 	if !l.parseWhole(l.data) {
 		return Value{}
 	}
 	return Value{t: &l.tape}
+}
+
+// Keep is Value.Keep until Return. The copy's texts are those of v, and last as long.
+func (all *Loans) Keep(v Value) Value {
+	if v.t == nil || v.t.large != nil {
+		return v
+	}
+	return v.copyTo(&all.take().tape)
 }
 
 // Inside returns the JSON that a string holds, or a Missing value.
@@ -42,7 +55,7 @@ func (all *Loans) Inside(v Value) Value {
 func (all *Loans) Return() {
 	for l := all.latest; l != nil; l = all.latest {
 		all.latest, l.earlier = l.earlier, nil
-		if cap(l.data) <= maxWindow {
+		if cap(l.buf) <= maxWindow {
 			spareLoans.Put(l)
 		}
 	}

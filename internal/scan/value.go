@@ -238,14 +238,19 @@ func (v Value) Keep() Value {
 	if v.t == nil || v.t.large != nil {
 		return v
 	}
+	return v.copyTo(new(tape))
+}
+
+func (v Value) copyTo(t *tape) Value {
 	root := v.t.nodes[v.i]
-	nodes := slices.Clone(v.t.nodes[v.i:root.next])
+	nodes := append(t.nodes[:0], v.t.nodes[v.i:root.next]...)
 	for i := range nodes {
 		nodes[i].start -= root.start
 		nodes[i].end -= root.start
 		nodes[i].next -= v.i
 	}
-	return Value{t: &tape{file: v.t.file, base: v.Offset(), buf: bytes.Clone(v.stored()), nodes: nodes}}
+	t.file, t.base, t.buf, t.nodes = v.t.file, v.Offset(), append(t.buf[:0], v.stored()...), nodes
+	return Value{t: t}
 }
 
 // Parse reads JSON that is in memory, such as that inside a string. It returns a

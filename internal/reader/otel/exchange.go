@@ -55,7 +55,6 @@ func (f files) loadCall(s *span) *exchange { return f.load(append([]*span{s}, s.
 
 // list returns the messages that an attribute holds.
 func list(value scan.Value) []scan.Value {
-	value = structured(value)
 	switch {
 	case value.Kind() == scan.Array:
 		return slices.Collect(value.Elements())
@@ -117,12 +116,17 @@ func (e *exchange) readRawReply() {
 	}
 }
 
+// structuredList is structured for an attribute that is long in every span, so that a list leaves no garbage.
+func (e *exchange) structuredList(value scan.Value) scan.Value {
+	if inside := e.loans.Inside(value); inside.Kind() == scan.Array {
+		return inside
+	}
+	return structured(value)
+}
+
 func (e *exchange) messages(flat, otherFlat string, keys ...string) []scan.Value {
 	if value := e.get(keys...); value.Exists() {
-		if inside := e.loans.Inside(value); inside.Kind() == scan.Array {
-			value = inside
-		}
-		return list(value)
+		return list(e.structuredList(value))
 	}
 	return slices.Collect(e.unflatten(flat).Or(e.unflatten(otherFlat)).Elements())
 }
@@ -203,7 +207,7 @@ func isToolsKey(key []byte) bool {
 
 // tools returns the definitions that were offered.
 func (e *exchange) tools() (all []scan.Value) {
-	definitions := structured(e.get("gen_ai.tool.definitions", "ai.prompt.tools")).Or(e.unflatten("llm.tools.")).Or(e.unflatten("llm.request.functions."))
+	definitions := e.structuredList(e.get("gen_ai.tool.definitions", "ai.prompt.tools")).Or(e.unflatten("llm.tools.")).Or(e.unflatten("llm.request.functions."))
 	for definition := range definitions.Elements() {
 		if inner := definition.Get("json_schema").Or(definition); inner.Kind() == scan.String {
 			definition = scan.Parse(inner.Bytes())
@@ -215,9 +219,11 @@ func (e *exchange) tools() (all []scan.Value) {
 	return all
 }
 
-// requestJSON puts together all that was recorded of the request.
-func (e *exchange) requestJSON() lazy.Text {
-	text, written := []byte("{"), map[string]bool{}
+// appendRequest puts together, as JSON, all that was recorded of a model call's request.
+func (f files) appendRequest(text []byte, spans []*span) []byte {
+	e, written := f.load(spans...), map[string]bool{}
+	defer e.loans.Return()
+	text = append(text, '{')
 	for _, a := range e.attributes {
 		isSetting := bytes.HasPrefix(a.key, []byte("gen_ai.request.")) || bytes.HasPrefix(a.key, []byte("ai.settings.")) ||
 			string(a.key) == "llm.invocation_parameters" || string(a.key) == "ai.prompt.toolChoice"
@@ -245,7 +251,7 @@ func (e *exchange) requestJSON() lazy.Text {
 	}
 	appendList("messages", e.request)
 	appendList("tools", e.tools())
-	return lazy.Literal(string(closed(text, '}')))
+	return closed(text, '}')
 }
 
 // usage takes one spelling of each figure, though a span may have two.

@@ -66,7 +66,7 @@ func (t *thread) addCall(spans []*span) {
 	captured := transcript.Exchange{Run: t.Agent.ID, Agent: cmp.Or(t.name, t.Agent.Name), Entry: t == t.main}
 	captured.Facts = transcript.SetFact(nil, "provider", t.in.Intern(e.get("gen_ai.provider.name", "gen_ai.system", "llm.provider", "ai.model.provider")))
 	if files := t.files; len(e.request) > 0 {
-		captured.Request = lazy.Func(int(sp.size), func() lazy.Text { return files.load(spans...).requestJSON() }).AsJSON()
+		captured.Request = lazy.Written(int(sp.size), func(dst []byte) []byte { return files.appendRequest(dst, spans) }).AsJSON()
 	}
 	if message, failed := failure(e.stored); failed {
 		t.Agent.ModelFailed(r, message)

@@ -17,6 +17,7 @@ import (
 type state struct {
 	in     *format.Input
 	seeker scan.Seeker
+	loans  scan.Loans // hold the values of one operation, or one request
 	root   *node
 }
 
@@ -70,8 +71,9 @@ func (s *state) apply(r *transcript.Record, line scan.Value) bool {
 		s.root = newNode(r, line.Get("v"))
 		return true
 	}
+	defer s.loans.Return()
 	var path []scan.Value
-	for key := range line.Get("k").Keep().Elements() {
+	for key := range s.loans.Keep(line.Get("k")).Elements() {
 		path = append(path, key)
 	}
 	if kind < set || kind > remove || len(path) == 0 || len(path) > scan.MaxDepth {
@@ -140,7 +142,7 @@ func (s *state) view(n *node) view {
 	case n == nil:
 		return view{}
 	case n.kind == scan.Missing:
-		return view{record: n.record, whole: s.stored(n).Keep()}
+		return view{record: n.record, whole: s.loans.Keep(s.stored(n))}
 	}
 	return view{record: n.record, state: s, node: n}
 }

@@ -28,6 +28,9 @@ func TestTraps(t *testing.T) {
 		round = `"toolCallRounds":[{"response":"Said once","toolCalls":[{"id":"c__vscode-1","name":"read_file","arguments":"{\"filePath\":\"a.go\"}"}]}]`
 	)
 	tokens := func(n string) string { return `{"kind":1,"k":["requests",0,"completionTokens"],"v":` + n + `}` }
+	answered := func(n int) string {
+		return fmt.Sprintf(`"response":[%s],"result":{"metadata":{%s,"toolCallResults":{"c__vscode-1":{"content":[{"value":"result %d"}]}}}}`, call("c", ""), round, n)
+	}
 	formattest.Traps(t, []formattest.Trap{
 		{Name: "earlier parts are sent again", Shows: `tool-calls=1 …"Said once"`, Lacks: "Draft",
 			Files: log(`"response":[`+call("c", "")+`,{"value":"Draft"}]`, `{"kind":2,"k":["requests",0,"response"],"i":0,"v":[`+call("c", "")+`,{"value":"Said once"}]}`)},
@@ -46,6 +49,8 @@ func TestTraps(t *testing.T) {
 			}, ",") + `]`)},
 		{Name: "output is a tree", Shows: `output #1 "onetwo"`, Lacks: "children", Files: log(`"response":[` + call("c", "") + `],"result":{"metadata":{` + round +
 			`,"toolCallResults":{"c__vscode-1":{"content":[{"value":{"node":{"children":[{"text":"one"},{"children":[{"text":"two"}]}]}}}]}}}}`)},
+		{Name: "the first line holds every request", Shows: `turns=3 …"result 1"…"result 2"…"result 3"`,
+			Files: log(answered(1)+`},{"message":{"text":"On"},`+answered(2)+`},{"message":{"text":"On"},`+answered(3), `{"kind":1,"k":["customTitle"],"v":"Named"}`)},
 		{Name: "a cancellation has no code", Files: log(`"response":[],"result":{"errorDetails":{"message":"Canceled"}}`), Shows: "interrupt #", Lacks: "error #"},
 		{Name: "the unsent draft", Files: log(`"response":[]`), Shows: "turns=1 ", Lacks: "Unsent…Someone"},
 		{Name: "a button is no prompt", Shows: `turns=1 …"Again"`, Files: log(`"response":[]`,

@@ -114,8 +114,11 @@ func replay(in *format.Input) (whole bool) {
 	}
 	chat := s.view(s.root)
 	describe(in, in.Session, chat)
-	for request := range chat.member("requests").elements() {
+	requests := chat.member("requests")
+	s.loans = scan.Loans{} // what has been lent so far outlasts the first request
+	for request := range requests.elements() {
 		addRequest(in, request)
+		s.loans.Return()
 		if in.Reached(in.File.Size()) != nil {
 			break
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/rundown/rundown/internal/pack"
 	"github.com/rundown/rundown/internal/reader/formattest"
 	"github.com/rundown/rundown/renderer"
+	"github.com/rundown/rundown/renderer/export"
 )
 
 // A long export is recognised from a head that cuts it off, and its lines may look like a log's.
@@ -66,5 +67,14 @@ func TestASideFileOfAnotherSessionIsSpared(t *testing.T) {
 		if err := (Job{}).Spares(t.Context(), path); errors.Is(err, ErrSource) != spared {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+	// A tool's saved output ends as an export does if the agent ran Rundown.
+	printed := filepath.Join(home, "s/tool-results/out.txt")
+	if err := errors.Join(os.WriteFile(printed, []byte("No secrets"+export.ClosingWords), 0o600),
+		os.WriteFile(filepath.Join(home, "s.jsonl"), []byte(strings.Replace(log, "page.html", "out.txt", 1)), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if err := (Job{}).Spares(t.Context(), printed); !errors.Is(err, ErrSource) {
+		t.Errorf("a side file that holds an export: %v", err)
 	}
 }

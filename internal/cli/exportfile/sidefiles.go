@@ -21,7 +21,7 @@ const farthestLog = 4
 // Nothing in such a file tells, so the sessions in its folder and those above are asked.
 func isSideFile(ctx context.Context, path string) bool {
 	path, err := discover.Resolve(path)
-	if err != nil || endsAsExport(path) {
+	if err != nil || isNamedAsExport(path) && endsAsExport(path) {
 		return false // exporting again need not wait
 	}
 	if slices.ContainsFunc(renderer.Formats, func(f *format.Format) bool { return f.AboveHome == filepath.Base(path) }) {
@@ -35,6 +35,10 @@ func isSideFile(ctx context.Context, path string) bool {
 		}
 	}
 	return false
+}
+
+func isNamedAsExport(path string) bool {
+	return slices.Contains([]string{".md", ".html"}, filepath.Ext(path))
 }
 
 // endsAsExport knows the last words of Markdown or a plain page that was scrubbed.
@@ -67,7 +71,7 @@ func isUsedFrom(ctx context.Context, folder, path string) bool {
 			return false
 		}
 		// All in a session's own folder is its, but for what may be an export that it does not read.
-		if e.Location() != e.DiskPath() && !slices.Contains([]string{".md", ".html"}, filepath.Ext(path)) {
+		if e.Location() != e.DiskPath() && !isNamedAsExport(path) {
 			return discover.Within(e.Location(), path)
 		}
 		session, err := e.Open(ctx, nil)

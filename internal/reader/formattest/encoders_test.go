@@ -75,6 +75,27 @@ var encoders = map[string]encoder{
 			free:   `{"kind":1,"k":["requests",0,"completionTokens"],"v":0}`,
 		},
 	},
+	"cursor": { // a transcript holds no results
+		between: "\n",
+		templates: map[kind]string{
+			prompt: `{"role":"user","message":{"content":[{"type":"text","text":"<user_query>$TEXT</user_query>"}]}}`,
+			free:   `{"role":"assistant","message":{"content":[{"type":"text","text":"Done."}]}}`,
+		},
+	},
+	"cursor-db": { // a call's bubble is written again with its result
+		isSQL: true,
+		head:  "CREATE TEMP TABLE b (n, bubble); INSERT INTO b VALUES ", between: ",", skips: "result twice, result early",
+		tail: `; CREATE TABLE cursorDiskKV (key TEXT UNIQUE, value BLOB); INSERT INTO cursorDiskKV SELECT 'bubbleId:s:' || n, bubble FROM b;
+			INSERT INTO cursorDiskKV SELECT 'composerData:s', json_object('fullConversationHeadersOnly', json_group_array(json_object('bubbleId', n))) FROM b;`,
+		templates: map[kind]string{
+			prompt:   `('$N', '{"type":1,"text":"$TEXT"}')`,
+			call:     "",
+			result:   `('$N', '{"type":2,"toolFormerData":{"name":"run_terminal_cmd","toolCallId":"$ID","status":"completed","result":"$TEXT"}}')`,
+			exit2:    `('$N', '{"type":2,"toolFormerData":{"name":"run_terminal_cmd","toolCallId":"$ID","status":"completed","result":"{\"output\":\"$TEXT\",\"exitCode\":2}"}}')`,
+			free:     `('$N', '{"type":2,"text":"Done.","tokenCount":{"inputTokens":0,"outputTokens":0}}')`,
+			delegate: `('$N', '{"type":2,"toolFormerData":{"name":"task_v2","toolCallId":"$ID","status":"completed","result":"$TEXT","additionalData":{"subagentComposerId":"a1"}}}')`,
+		},
+	},
 	"messages": {
 		head: `[`, between: `,`, tail: `]`,
 		templates: map[kind]string{

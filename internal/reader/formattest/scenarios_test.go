@@ -2,10 +2,13 @@ package formattest_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/rundown/rundown/internal/reader/formattest"
+	"github.com/rundown/rundown/renderer"
 	"github.com/rundown/rundown/renderer/transcript"
 )
 
@@ -49,6 +52,7 @@ var scenarios = []struct {
 // $P that of the event which it follows, $BACK that of the latest prompt, and $ID and
 // $TEXT are the event's own. A scenario that needs a template which it lacks is skipped.
 type encoder struct {
+	isSQL               bool // it writes the script that makes a database
 	head, between, tail string
 	templates           map[kind]string
 	// skips names the scenarios that the format cannot express for another reason.
@@ -79,6 +83,19 @@ func (e encoder) encode(events []event) (file string, ok bool) {
 		}
 	}
 	return e.head + strings.Join(records, e.between) + e.tail, true
+}
+
+func (e encoder) read(t *testing.T, file string) *renderer.Session {
+	if e.isSQL {
+		path := filepath.Join(t.TempDir(), "session")
+		formattest.SQL(t, path, file)
+		stored, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		file = string(stored)
+	}
+	return formattest.Read(t, "session", file)
 }
 
 func story(s *transcript.Session) string {
@@ -131,7 +148,7 @@ func TestScenarios(t *testing.T) {
 				continue
 			}
 			t.Run(name+"/"+scenario.name, func(t *testing.T) {
-				s := formattest.Read(t, "session", file)
+				s := e.read(t, file)
 				if format, _, _ := strings.Cut(name, " "); s.Format != format {
 					t.Fatalf("read as %s", s.Format)
 				}

@@ -85,8 +85,8 @@ func pairingName(id, name string) string {
 	return "\x00" + name
 }
 
-// An id of this length is taken to be random, and so unique. Shorter ones are counters.
-const uniqueID = 16
+// IsUniqueID says whether an id is long enough to be random, as every provider's is. Shorter ones are counters.
+func IsUniqueID[T string | []byte](id T) bool { return len(id) >= 16 }
 
 // Call adds a tool call to an item. If its result was stored first, it has that already.
 // Like Result, it does not hold on to id.
@@ -117,7 +117,7 @@ func (a *Agent) enqueue(item *transcript.Item, id, name string) *transcript.Call
 	index := &a.builder.calls
 	key, _ := index.keyFor(a.number, pairingName(id, name))
 	waiting, number := index.first(key)
-	if waiting != nil && waiting.early != 0 && (len(id) >= uniqueID || a.mayPrecede(waiting.early-1)) {
+	if waiting != nil && waiting.early != 0 && (IsUniqueID(id) || a.mayPrecede(waiting.early-1)) {
 		a.Withdraw(waiting.item)
 		waiting.item, waiting.early = item, 0
 	} else {

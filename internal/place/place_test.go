@@ -14,6 +14,7 @@ import (
 	"github.com/rundown/rundown/internal/place"
 	"github.com/rundown/rundown/internal/reader/formattest"
 	"github.com/rundown/rundown/renderer"
+	"github.com/rundown/rundown/renderer/opt"
 	"github.com/rundown/rundown/renderer/share"
 	"github.com/rundown/rundown/renderer/transcript"
 )
@@ -213,6 +214,20 @@ func TestShortPlaces(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s gives %s", text, got)
+		}
+	}
+}
+
+func TestACallWithARandomIDIsFoundAfterItsTurnHasChanged(t *testing.T) {
+	const random = "toolu_01Qm4xVb7NcKe2Rt"
+	log := record("", "user", "u1", `"Go"`) + record("", "assistant", "a1", "["+call(random, "ls")+","+call("call_1", "pwd")+"]")
+	index := place.NewIndex(formattest.Read(t, "s.jsonl", log).Session)
+	for _, agent := range []string{"", "helper"} {
+		for id, want := range map[string]bool{random: true, "call_1": false} {
+			target, found := index.Resolve(place.Place{Turn: opt.IntOf(3), Agent: agent, IsCall: true, Call: id})
+			if found != want || found && target.Part.Call.ID != id {
+				t.Errorf("%s under %q: found is %v, not %v", id, agent, found, want)
+			}
 		}
 	}
 }

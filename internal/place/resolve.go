@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rundown/rundown/internal/build"
 	"github.com/rundown/rundown/renderer/opt"
 	"github.com/rundown/rundown/renderer/transcript"
 )
@@ -12,6 +13,14 @@ import (
 // Resolve finds what a place names. It does not look at p.Session: whoever chose
 // the session has done so.
 func (x *Index) Resolve(p Place) (_ Target, found bool) {
+	t, found := x.resolve(p)
+	if !found && p.IsCall && p.Nth <= 1 && build.IsUniqueID(p.Call) { // a trace's later spans can move it to another turn or agent
+		return x.anywhere(Place{IsCall: true, Call: p.Call})
+	}
+	return t, found
+}
+
+func (x *Index) resolve(p Place) (_ Target, found bool) {
 	switch {
 	case p.IsSession():
 		return Target{}, true

@@ -55,7 +55,7 @@ func (all *Loans) Inside(v Value) Value {
 func (all *Loans) Return() {
 	for l := all.latest; l != nil; l = all.latest {
 		all.latest, l.earlier = l.earlier, nil
-		l.nodes = l.nodes[:0] // a value that is used too late fails at once, and never reads another's
+		l.nodes = l.nodes[:0] // so that tests catch a value that is used too late
 		if cap(l.buf) <= maxWindow {
 			spareLoans.Put(l)
 		}

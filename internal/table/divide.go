@@ -8,6 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/rundown/rundown/internal/build"
 	"github.com/rundown/rundown/internal/prices"
 	"github.com/rundown/rundown/renderer/transcript"
 )
@@ -155,11 +156,8 @@ func (d *divider) addCalls(part *transcript.Session, opened *transcript.Turn) (h
 	return hasSpend
 }
 
-// shortestUniqueID is shorter than any provider's id, and longer than a mock server's.
-const shortestUniqueID = 16
-
 func hasUniqueID(item *transcript.Item) bool {
-	return item.Step != nil && (len(item.Step.ID) >= shortestUniqueID || strings.Contains(item.Step.ID, "@"))
+	return item.Step != nil && (build.IsUniqueID(item.Step.ID) || strings.Contains(item.Step.ID, "@"))
 }
 
 // identify names a call by its id where that is unique everywhere, which finds it in

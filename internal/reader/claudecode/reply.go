@@ -18,9 +18,6 @@ type response struct {
 	heard   int32  // thread.heard at its latest line
 }
 
-// An id of this length is taken to be the provider's, and random.
-const uniqueID = 16
-
 // continues says whether a line with the response's id belongs to it. Some gateways
 // give every reply the same id, and real lines can have results between them.
 func (r response) continues(t *thread, e *envelope, id []byte, usage transcript.Usage) bool {
@@ -31,8 +28,8 @@ func (r response) continues(t *thread, e *envelope, id []byte, usage transcript.
 	if request := uint32(keyOf(e.request)); r.thread == t && request != 0 && r.request != 0 {
 		return request == r.request
 	}
-	if before, now := step.Input.OrZero(), usage.Input.OrZero(); before > 0 && now > 0 && step.Finish != 0 || len(id) < uniqueID {
-		return before == now && now > 0 && (step.Finish == 0 || step.Finish.String() == "tool_use" || len(id) >= uniqueID)
+	if before, now := step.Input.OrZero(), usage.Input.OrZero(); before > 0 && now > 0 && step.Finish != 0 || !build.IsUniqueID(id) {
+		return before == now && now > 0 && (step.Finish == 0 || step.Finish.String() == "tool_use" || build.IsUniqueID(id))
 	}
 	return true
 }
@@ -43,7 +40,7 @@ func stepID(e *envelope, id []byte, reused bool) string {
 	if e.request.Exists() {
 		return string(id) + "+" + string(e.request.Bytes())
 	}
-	if reused || len(id) < uniqueID {
+	if reused || !build.IsUniqueID(id) {
 		return build.StepID(id, e.record.Time)
 	}
 	return string(id)

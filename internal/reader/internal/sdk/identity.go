@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 
+	"github.com/rundown/rundown/internal/build"
 	"github.com/rundown/rundown/internal/scan"
 )
 
@@ -13,8 +14,7 @@ func Identify(messages scan.Value) string { return fmt.Sprintf("%016x", digest(m
 
 // UniqueID returns an id for a step that has no time, unless it is short enough to be a counter.
 func UniqueID(id scan.Value) string {
-	const shortest = 16
-	if len(id.Bytes()) < shortest {
+	if !build.IsUniqueID(id.Bytes()) {
 		return ""
 	}
 	return id.String()

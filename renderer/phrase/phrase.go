@@ -89,8 +89,10 @@ func Dollars(usd float64) string {
 	switch {
 	case usd == 0 || usd >= 1:
 		return Cents(usd)
-	case usd < 0.00005:
-		return "under $0.0001"
+	case usd < 0.0000005:
+		return "under $0.000001"
+	case usd < 0.00005: // as a short sample of an evaluation costs
+		return fmt.Sprintf("$%.6f", usd)
 	}
 	return fmt.Sprintf("$%.4f", usd)
 }

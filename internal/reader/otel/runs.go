@@ -43,65 +43,63 @@ func (t *thread) addRuns() {
 	}
 	var unasked *transcript.Item // holds the latest runs that no call asked for
 	var unaskedAt build.Point
+	var loans scan.Loans
 	for _, run := range t.runs {
 		if t.in.Reached(run.offset) != nil {
 			return
 		}
-		_ = scan.Within(t.in.File, run.offset, run.size, func(stored scan.Value) { // it has been read before, and the file keeps any error
-			r, fields := t.use(run.span), attributesOf(stored)
-			name := cmp.Or(run.toolName, strings.TrimPrefix(run.name, "execute_tool "))
-			call := claim(waiting, run, name, fields.get(argumentKeys...))
-			if call == nil {
-				if unasked == nil || unaskedAt != run.mark {
-					unasked, unaskedAt = t.Agent.Insert(run.mark, transcript.Response, r), run.mark
-					unasked.Step.Calls = t.untracedCalls()
-				}
-				call = t.Agent.Call(unasked, r, run.callID, name, attributeText(r, fields, argumentKeys).AsJSON())
+		r := t.use(run.span)
+		loans.Return()
+		stored := loans.Parse(r.Text)
+		fields := attributesOf(stored)
+		name := cmp.Or(run.toolName, strings.TrimPrefix(run.name, "execute_tool "))
+		call := claim(waiting, run, name, fields.get(argumentKeys...))
+		if call == nil {
+			if unasked == nil || unaskedAt != run.mark {
+				unasked, unaskedAt = t.Agent.Insert(run.mark, transcript.Response, r), run.mark
+				unasked.Step.Calls = t.untracedCalls()
 			}
-			answer(call, r, stored, fields)
-			call.Ended, call.Duration = run.end, run.start.Until(run.end)
-			if sub := t.under[run.span]; sub != nil {
-				sub.Agent.StartedBy(call)
-			}
-		})
+			call = t.Agent.Call(unasked, r, run.callID, name, attributeText(r, fields, argumentKeys).AsJSON())
+		}
+		message, failed := failure(stored)
+		// OpenInference's output may be a whole serialised message, of which the model saw a part.
+		result := attributeText(r, fields, resultKeys)
+		if !result.Empty() && (len(call.Result) == 0 || !fields.get("output.value", "traceloop.entity.output").Exists() && isAllText(call.Result)) {
+			call.Result = nil
+			call.AddResult(transcript.Output, r, result)
+		} else if len(call.Result) == 0 {
+			call.AddResult(transcript.Output, r, message)
+		}
+		if failed {
+			call.Status = transcript.Failed
+		} else if !call.Failed() {
+			call.Status = transcript.Done
+		}
+		call.Answer, call.Ended, call.Duration = r, run.end, run.start.Until(run.end)
+		if sub := t.under[run.span]; sub != nil {
+			sub.Agent.StartedBy(call)
+		}
 	}
-}
-
-// answer gives a call the result and the status of its run's span.
-func answer(call *transcript.Call, r *transcript.Record, stored scan.Value, fields attributes) {
-	message, failed := failure(stored)
-	// OpenInference's output may be a whole serialised message, of which the model saw a part.
-	result := attributeText(r, fields, resultKeys)
-	if !result.Empty() && (len(call.Result) == 0 || !fields.get("output.value", "traceloop.entity.output").Exists() && isAllText(call.Result)) {
-		call.Result = nil
-		call.AddResult(transcript.Output, r, result)
-	} else if len(call.Result) == 0 {
-		call.AddResult(transcript.Output, r, message)
-	}
-	if failed {
-		call.Status = transcript.Failed
-	} else if !call.Failed() {
-		call.Status = transcript.Done
-	}
-	call.Answer = r
 }
 
 func isAllText(parts []transcript.Part) bool {
 	return !slices.ContainsFunc(parts, func(part transcript.Part) bool { return part.Kind != transcript.Output })
 }
 
-// attributeText returns an attribute of a span. One that is nested, or quoted twice, is worked out when it is needed.
+// attributeText returns an attribute of a span, which is read again when it is needed.
 func attributeText(r *transcript.Record, fields attributes, keys []string) lazy.Text {
-	value := fields.get(keys...)
-	if !value.Exists() || value.Kind() == scan.String && !value.HasPrefix(`"`) {
-		return value.Text()
+	size, stored := fields.get(keys...).Text().Size(), r.Text
+	if size == 0 {
+		return lazy.Text{}
 	}
-	return scan.Derived(r.Text, value.Text().Size(), func(dst []byte, span scan.Value) []byte {
+	return scan.Derived(stored, size, func(dst []byte, span scan.Value) []byte {
 		value := attributesOf(span).get(keys...)
 		if value.Kind() == scan.Object {
-			return structured(value).Text().Append(dst)
+			value = structured(value)
+		} else if value.HasPrefix(`"`) {
+			value = scan.Parse(value.Bytes()).Or(value)
 		}
-		return scan.Parse(value.Bytes()).Or(value).Text().Append(dst)
+		return value.Text().Append(dst)
 	})
 }
 

@@ -207,3 +207,14 @@ func TestATurnsExportHasItsRequestsScrubbed(t *testing.T) {
 		}
 	}
 }
+
+func TestAToolSpanOfMegabytesKeepsItsResult(t *testing.T) {
+	attributes := []string{operation, "execute_tool", "gen_ai.tool.name", "f", "gen_ai.tool.call.id", "1", "gen_ai.tool.call.result", "its own"}
+	for i := range 30 {
+		attributes = append(attributes, fmt.Sprint("extra.", i), strings.Repeat("x", 100_000))
+	}
+	s := formattest.Read(t, "traces.jsonl", batch(chat("t 1 - 1 2", q, calls), span("t 2 - 3 4", attributes...)))
+	if outline := formattest.Outline(s.Session); !strings.Contains(outline, `"its own"`) {
+		t.Errorf("the result is missing from:\n%s", outline)
+	}
+}
